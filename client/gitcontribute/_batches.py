@@ -3,19 +3,16 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, cast
 
 from gitcontribute import v1 as pb
 from gitcontribute._view import View
 from gitcontribute.errors import InvalidArgumentError
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
 BATCH_SIZE = 100
 
 
-def in_batches(
+def in_batches[**P, R](
     call: Callable[Concatenate[list[str], P], R], refs: str | Iterable[str], /, *args: P.args, **options: P.kwargs
 ) -> R:
     """Runs a batch method 100 refs at a time, and returns one reply as if it had taken them all.

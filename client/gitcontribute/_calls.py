@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mappi
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import grpc
 from google.protobuf.message import Message
@@ -16,7 +16,6 @@ from gitcontribute._requests import build_request
 from gitcontribute._status import to_error
 from gitcontribute.errors import InvalidArgumentError
 
-V = TypeVar("V")
 Arguments = Mapping[str, object]
 Timeout = float | timedelta | None
 
@@ -79,16 +78,16 @@ class Calls(_BaseCalls):
         super().__init__(connection, timeout)
         self._channel = connection.open()
 
-    def unary(self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout) -> V:
+    def unary[V](self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout) -> V:
         return view(self._send(method, timeout, build_request(method.request_type, arguments)))
 
-    def page(self, method: Method, view: Callable[..., V], arguments: Arguments, timeout: Timeout) -> V:
+    def page[V](self, method: Method, view: Callable[..., V], arguments: Arguments, timeout: Timeout) -> V:
         request, fetch = build_request(method.request_type, arguments), partial(self._send, method, timeout)
         return view(fetch(request), request, fetch)
 
-    def stream(
+    def stream[V](
         self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout
-    ) -> Generator[V, None, None]:
+    ) -> Generator[V]:
         call = self._start(method, build_request(method.request_type, arguments), _seconds(timeout))
         try:
             yield from map(view, call)
@@ -113,16 +112,16 @@ class AsyncCalls(_BaseCalls):
         # Opened on first use: a channel belongs to the event loop that runs when it is made.
         return self.connection.open_async()
 
-    async def unary(self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout) -> V:
+    async def unary[V](self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout) -> V:
         return view(await self._send(method, timeout, build_request(method.request_type, arguments)))
 
-    async def page(self, method: Method, view: Callable[..., V], arguments: Arguments, timeout: Timeout) -> V:
+    async def page[V](self, method: Method, view: Callable[..., V], arguments: Arguments, timeout: Timeout) -> V:
         request, fetch = build_request(method.request_type, arguments), partial(self._send, method, timeout)
         return view(await fetch(request), request, fetch)
 
-    async def stream(
+    async def stream[V](
         self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout
-    ) -> AsyncGenerator[V, None]:
+    ) -> AsyncGenerator[V]:
         call = self._start(method, build_request(method.request_type, arguments), _seconds(timeout))
         try:
             async for message in call:

@@ -1,14 +1,12 @@
 """Pages that can fetch the pages after them. The cursor keeps them all at one snapshot."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from gitcontribute._view import View
 
-T = TypeVar("T")
 
-
-class _Paged(View[Any], Generic[T]):
+class _Paged[T](View[Any]):
     __slots__ = ("_fetch", "_request")
 
     def __init__(self, message: Any, request: Any, fetch: Callable[[Any], Any]) -> None:
@@ -28,7 +26,7 @@ class _Paged(View[Any], Generic[T]):
         return request
 
 
-class Page(_Paged[T]):
+class Page[T](_Paged[T]):
     """One page of a list. `items` is this page alone; iterating gives its items and those of every later page."""
 
     __slots__ = ()
@@ -46,7 +44,7 @@ class Page(_Paged[T]):
             yield from page.items
 
 
-class AsyncPage(_Paged[T]):
+class AsyncPage[T](_Paged[T]):
     """One page of a list. `items` is this page alone; `async for` gives its items and those of every later page."""
 
     __slots__ = ()

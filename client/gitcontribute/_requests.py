@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from google.protobuf import message_factory
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
@@ -14,14 +14,13 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from gitcontribute._tokens import Cursor, SnapshotToken
 from gitcontribute.errors import InvalidArgumentError, InvalidIntervalError
 
-M = TypeVar("M", bound=Message)
 Converter = Callable[[Any], Any]
 
 _TOKENS = {"snapshot": SnapshotToken, "since": SnapshotToken, "cursor": Cursor}
 _REFUSALS = (TypeError, ValueError, OverflowError)
 
 
-def build_request(request_type: type[M], arguments: Mapping[str, object]) -> M:
+def build_request[M: Message](request_type: type[M], arguments: Mapping[str, object]) -> M:
     """An argument of None is left unset."""
     request = request_type()
     converters = _converters(request.DESCRIPTOR)

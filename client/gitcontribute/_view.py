@@ -4,15 +4,12 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any, ClassVar, Generic, TypeVar, overload
+from typing import Any, ClassVar, overload
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from gitcontribute._tokens import Cursor, SnapshotToken
-
-M = TypeVar("M", bound=Message)
-T = TypeVar("T")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ROWS_IN_REPR = 3
@@ -23,7 +20,7 @@ def to_datetime(timestamp: Timestamp) -> datetime:
     return _EPOCH + timedelta(0, timestamp.seconds, timestamp.nanos // 1000)
 
 
-class View(Generic[M]):
+class View[M: Message]:
     """A read-only result. Two are equal when they hold the same facts."""
 
     __slots__ = ("_message",)
@@ -52,7 +49,7 @@ class View(Generic[M]):
         return hash(self._message.SerializeToString(deterministic=True))
 
 
-class Rows(Sequence[T]):
+class Rows[T](Sequence[T]):
     """A read-only list of views, each made when it is reached. It equals a list of the same views."""
 
     __slots__ = ("_messages", "_view")

@@ -1,7 +1,5 @@
 """Which network addresses stay on this machine."""
 
-from __future__ import annotations
-
 from ipaddress import ip_address
 
 

@@ -1,7 +1,5 @@
 """What an operator does to the database itself, beside any server: keys, backups and migrations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass

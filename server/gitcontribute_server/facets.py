@@ -1,7 +1,5 @@
 """The facets, their names, and who can have them."""
 
-from __future__ import annotations
-
 from gitcontribute import v1 as pb
 
 ALL: list[pb.Facet.ValueType] = [facet for facet in pb.Facet.values() if facet]

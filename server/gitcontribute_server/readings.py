@@ -1,7 +1,5 @@
 """What `github` hands to `corpus`: the contract's messages, with what is needed to file them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

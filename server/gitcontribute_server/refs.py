@@ -1,7 +1,5 @@
 """The ways to name an account or a repository."""
 
-from __future__ import annotations
-
 import base64
 import re
 from dataclasses import dataclass, field

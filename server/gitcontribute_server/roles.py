@@ -1,7 +1,5 @@
 """What a key may do."""
 
-from __future__ import annotations
-
 from typing import Literal, get_args
 
 Role = Literal["public", "read", "sync", "admin"]

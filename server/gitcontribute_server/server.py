@@ -1,7 +1,5 @@
 """The running server: a corpus, and the two services over it."""
 
-from __future__ import annotations
-
 import logging
 import tempfile
 import threading
@@ -21,10 +19,12 @@ from gitcontribute_server.rpc.dispatch import PLACES, Dispatcher
 from gitcontribute_server.rpc.listening import Address, Listener
 from gitcontribute_server.rpc.sync_service import sync_handlers
 from gitcontribute_server.settings import Settings
+lazy from gitcontribute_server.rpc import operation
+lazy from gitcontribute_server.rpc.metrics import Metrics
+lazy from gitcontribute_server.sync.syncer import Syncer
 
 if TYPE_CHECKING:
     from gitcontribute_server.rpc.health import Health
-    from gitcontribute_server.sync.syncer import Syncer
 
 MAX_REQUEST_BYTES = 64 * 1024 * 1024
 """Room for a job of a million refs."""
@@ -78,7 +78,6 @@ class Server:
 
     def syncer(self) -> Syncer:
         """Started at its first use, so that a command which only reads loads no HTTP client."""
-        from gitcontribute_server.sync.syncer import Syncer
 
         with self._starting_syncer:
             self._syncer = self._syncer or Syncer(self.corpus, self._settings)
@@ -92,7 +91,6 @@ class Server:
         self._grpc.start()
 
     def _start_service(self, resources: ExitStack) -> None:
-        from gitcontribute_server.rpc import operation
 
         listener = Listener(self._settings)
         metrics_at = Address.parse(self._settings.metrics) if self._settings.metrics else None
@@ -109,8 +107,6 @@ class Server:
         operation.add_reflection(self._grpc, self._dispatcher)
         self._health = health = operation.add_health(self._grpc, self.corpus.database.probe)
         if metrics_at:
-            from gitcontribute_server.rpc.metrics import Metrics
-
             metrics = Metrics(self._dispatcher, self.corpus, syncer.transport, lambda: health.is_serving)
             self.metrics_address = str(resources.enter_context(metrics.served(metrics_at)))
         self.address = str(listener.bind(self._grpc))

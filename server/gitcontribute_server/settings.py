@@ -1,7 +1,5 @@
 """What a server can be told, by keyword or by `GITCONTRIBUTE_*` variable."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -9,6 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from gitcontribute import InvalidArgumentError
 
 _PREFIX = "GITCONTRIBUTE_"
 _APP = ("github_app_id", "github_app_installation_id", "github_app_key")
@@ -74,8 +74,6 @@ class Settings(BaseSettings):
         try:
             super().__init__(**given)
         except ValidationError as error:
-            from gitcontribute import InvalidArgumentError  # it loads gRPC, whose logging `serve` sets up first
-
             raise InvalidArgumentError(_first_fault(error)) from None
 
     @property

@@ -1,7 +1,5 @@
 """Instants as microseconds since 1970, and half-open spans of them."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta

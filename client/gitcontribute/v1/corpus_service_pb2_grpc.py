@@ -13,7 +13,7 @@ from gitcontribute.v1 import observation_pb2 as gitcontribute_dot_v1_dot_observa
 from gitcontribute.v1 import snapshot_pb2 as gitcontribute_dot_v1_dot_snapshot__pb2
 from gitcontribute.v1 import stats_pb2 as gitcontribute_dot_v1_dot_stats__pb2
 
-GRPC_GENERATED_VERSION = '1.76.0'
+GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -33,7 +33,7 @@ if _version_not_supported:
     )
 
 
-class CorpusServiceStub(object):
+class CorpusServiceStub:
     """Serves what the corpus saw, with coverage, at snapshots that never change. It never contacts GitHub.
     """
 
@@ -130,7 +130,7 @@ class CorpusServiceStub(object):
                 _registered_method=True)
 
 
-class CorpusServiceServicer(object):
+class CorpusServiceServicer:
     """Serves what the corpus saw, with coverage, at snapshots that never change. It never contacts GitHub.
     """
 
@@ -350,7 +350,7 @@ def add_CorpusServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class CorpusService(object):
+class CorpusService:
     """Serves what the corpus saw, with coverage, at snapshots that never change. It never contacts GitHub.
     """
 

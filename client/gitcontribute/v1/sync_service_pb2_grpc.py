@@ -6,7 +6,7 @@ import warnings
 from gitcontribute.v1 import job_pb2 as gitcontribute_dot_v1_dot_job__pb2
 from gitcontribute.v1 import sync_pb2 as gitcontribute_dot_v1_dot_sync__pb2
 
-GRPC_GENERATED_VERSION = '1.76.0'
+GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -26,7 +26,7 @@ if _version_not_supported:
     )
 
 
-class SyncServiceStub(object):
+class SyncServiceStub:
     """Reads from GitHub and records what it saw. A batch answers item by item, in request order: one bad account never
     fails its neighbours. Every call is safe to repeat.
     """
@@ -109,7 +109,7 @@ class SyncServiceStub(object):
                 _registered_method=True)
 
 
-class SyncServiceServicer(object):
+class SyncServiceServicer:
     """Reads from GitHub and records what it saw. A batch answers item by item, in request order: one bad account never
     fails its neighbours. Every call is safe to repeat.
     """
@@ -295,7 +295,7 @@ def add_SyncServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class SyncService(object):
+class SyncService:
     """Reads from GitHub and records what it saw. A batch answers item by item, in request order: one bad account never
     fails its neighbours. Every call is safe to repeat.
     """

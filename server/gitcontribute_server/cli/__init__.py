@@ -1,7 +1,7 @@
 """The `gitcontribute` command. It reads and syncs only through the SDK.
 
-Importing the SDK loads gRPC, which `--help` should not wait for. So modules here import it for type checking only, or
-inside the function that needs it.
+The SDK's clients and views load gRPC, which `--help` should not wait for. So modules here import them lazily, or for
+type checking only where a dataclass would evaluate the annotation. Its enums and errors load nothing.
 """
 
 import atexit

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import batched
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
@@ -14,8 +15,6 @@ from gitcontribute_server.cli.lockfile import Pin, read_lock
 from gitcontribute_server.cli.roster import Member, read_roster, without_repeats
 
 REFS_PER_CALL = 100
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,6 @@ class Accounts:
         return [*(self.logins or []), *roster, *column, *(lock if self.lock else [])]
 
 
-def in_calls(items: Iterable[T]) -> Iterator[list[T]]:
+def in_calls[T](items: Iterable[T]) -> Iterator[list[T]]:
     """The items, in runs that one call can take."""
-    every = list(items)
-    return (every[start : start + REFS_PER_CALL] for start in range(0, len(every), REFS_PER_CALL))
+    return map(list, batched(items, REFS_PER_CALL, strict=False))

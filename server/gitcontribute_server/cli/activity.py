@@ -1,7 +1,5 @@
 """What `contributions` and `report` share: their filters, who a roster's members are, and what is missing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,6 +15,7 @@ from gitcontribute_server.cli.options import KindName
 from gitcontribute_server.cli.output import listed, note
 from gitcontribute_server.cli.periods import Period, parse_period, settled_until
 from gitcontribute_server.cli.roster import Member
+lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
     from gitcontribute import Actor, Client, ContributionCoverage, SnapshotToken
@@ -67,7 +66,6 @@ class Person:
 
 
 def find_people(client: Client, accounts: Accounts, snapshot: SnapshotToken | None) -> list[Person]:
-    from gitcontribute import in_batches
 
     refs = [accounts.ref_of(member) for member in accounts.members]
     asked = list(dict.fromkeys(filter(None, refs)))

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from importlib import import_module
 from typing import Annotated, Any
+lazy from importlib.metadata import version
 
 import typer
 
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
+lazy from gitcontribute import GitContributeError
 
 # Each is the function of that name in the module of that name under `verbs`. Its docstring is its help, and it returns
 # an ExitCode. A parameter whose type is a dataclass, such as Connection, stands for that class's options. A module
@@ -48,8 +50,6 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         print(f"gitcontribute {version('gitcontribute')}")
         raise typer.Exit
 
@@ -82,7 +82,7 @@ def as_command(verb: Callable[..., ExitCode]) -> Callable[..., None]:
 
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    return list(inspect.signature(function, eval_str=True).parameters.values())
+    return list(inspect.signature(function).parameters.values())
 
 
 def _spread(function: Callable[..., Any]) -> list[inspect.Parameter]:
@@ -110,8 +110,6 @@ def _explain(error: Exception) -> ExitCode:
     if isinstance(error, CommandError):
         code, details = error.exit_code, error.details
     else:
-        from gitcontribute import GitContributeError
-
         if not isinstance(error, GitContributeError):
             raise error
         code, details = (ExitCode.USAGE if str(error.reason).startswith("invalid_") else ExitCode.FAILED), ()

@@ -1,7 +1,5 @@
 """Compares what GitHub says of each login with the account that the lock pins it to."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -10,6 +8,7 @@ from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.lockfile import Pin
 from gitcontribute_server.cli.roster import Member
 from gitcontribute_server.cli.syncing import SyncRun, why_short
+lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
     from gitcontribute import ActorResult, Client, SyncResult
@@ -60,7 +59,6 @@ class Check:
 
 def audit_members(client: Client, run: SyncRun, members: Sequence[Member], pins: Mapping[str, Pin]) -> list[Check]:
     """Checks 100 logins a request, and then looks up the pinned account of each login that no longer names it."""
-    from gitcontribute import in_batches
 
     unpinned = [member.ref for member in members if member.identity not in pins]
     known = {each.ref: each for each in in_batches(client.corpus.get_actors, unpinned).results} if unpinned else {}

@@ -1,7 +1,5 @@
 """Where a verb finds its corpus: embedded in this process, or on a server."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex
@@ -9,16 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from gitcontribute_server.cli.exits import CommandError, UsageError
 from gitcontribute_server.cli.periods import parse_past
-
-if TYPE_CHECKING:
-    from gitcontribute import Client, SnapshotToken
-    from gitcontribute_server.admin import Admin
+lazy from gitcontribute import Client, SnapshotToken
+lazy from gitcontribute_server import embedded
+lazy from gitcontribute_server.admin import Admin
+lazy from gitcontribute_server.settings import Settings
 
 _LONGEST_NAME = 36  # of a snapshot. A token is longer.
 
@@ -53,8 +51,6 @@ class OwnDatabase:
         """A shell that is set up for a server must not have the default corpus taken for that server's."""
         if not self.database and os.environ.get(_variable("server")):
             raise UsageError(f"This works on a database, not through {_variable('server')}. Give --database.")
-
-        from gitcontribute_server.admin import Admin
 
         return Admin(self.database)
 
@@ -99,8 +95,6 @@ class Connection(LocalCorpus):
         if not create:
             self.require_existing()
 
-        from gitcontribute_server import embedded
-
         with embedded(**self.settings()) as client:
             yield client
 
@@ -108,8 +102,6 @@ class Connection(LocalCorpus):
         """Which corpus this is, without secrets."""
         if self._uses_server():
             return f"the server at {self.server}"
-
-        from gitcontribute_server.settings import Settings
 
         return re.sub(r"(?<=://).*@|(?<=[^?])\?.*", "", Settings(**self.settings()).database)
 
@@ -135,7 +127,6 @@ class Connection(LocalCorpus):
         return bool(self._typed("server"))
 
     def _remote(self) -> Client:
-        from gitcontribute import Client
 
         assert self.server
         if self._typed("github_url"):
@@ -147,7 +138,6 @@ class Connection(LocalCorpus):
 
 def resolve_snapshot(client: Client, at: str | None) -> SnapshotToken | None:
     """The snapshot that `--at` names by a time, a name or a token. None is the latest."""
-    from gitcontribute import SnapshotToken
 
     if at is None:
         return None

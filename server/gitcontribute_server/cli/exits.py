@@ -28,7 +28,7 @@ class ExitCode(IntEnum):
     """GitHub gave no answer about a login, which says nothing about the account."""
 
     @classmethod
-    def of(cls, *, anything: bool, everything: bool) -> "ExitCode":
+    def of(cls, *, anything: bool, everything: bool) -> ExitCode:
         """The code for a command that did everything, something or nothing of what it was asked."""
         if everything:
             return cls.COMPLETE

@@ -1,7 +1,5 @@
 """A contribution calendar, in which a day that was not seen never looks like a quiet one."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime

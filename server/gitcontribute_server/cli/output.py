@@ -170,7 +170,7 @@ def without_private_names(document: Any) -> Any:
     return {name: without_private_names(value) for name, value in document.items()}
 
 
-def repository_name(repository: "Repository | None", include_private: bool) -> str:
+def repository_name(repository: Repository | None, include_private: bool) -> str:
     if repository is None:
         return ""
     return PRIVATE if repository.is_private and not include_private else repository.full_name

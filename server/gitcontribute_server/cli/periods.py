@@ -33,17 +33,17 @@ class Period:
         names = (year, f"{year}Q{(self.start.month + 2) // 3}", month, day)
         return next((name for name in names if _span(name) == self), f"{day}..{self.end - DAY:%Y-%m-%d}")
 
-    def years(self) -> list["Period"]:
+    def years(self) -> list[Period]:
         """The period in pieces that GitHub accepts: whole if it fits, else cut at each New Year."""
         if self.end - self.start <= 365 * DAY:
             return [self]
         return self._cut([_month(year, 1) for year in range(self.start.year, self.end.year + 1)])
 
-    def months(self) -> list["Period"]:
+    def months(self) -> list[Period]:
         years = range(self.start.year, self.end.year + 1)
         return self._cut([_month(year, month) for year in years for month in range(1, 13)])
 
-    def _cut(self, cuts: list[datetime]) -> list["Period"]:
+    def _cut(self, cuts: list[datetime]) -> list[Period]:
         edges = [self.start, *(cut for cut in cuts if self.start < cut < self.end), self.end]
         return [Period(start, end) for start, end in pairwise(edges)]
 

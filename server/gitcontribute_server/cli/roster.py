@@ -12,6 +12,8 @@ from typing import NamedTuple
 from gitcontribute_server.cli.exits import UsageError
 from gitcontribute_server.cli.files import read_text
 from gitcontribute_server.cli.output import counted, listed
+lazy from gitcontribute import InvalidRefError
+lazy from gitcontribute_server.refs import parse_ref
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
@@ -39,9 +41,7 @@ class Member:
     """The roster's other columns, with each distinct value that the member's rows hold."""
 
     @classmethod
-    def parse(cls, ref: str) -> "Member":
-        from gitcontribute import InvalidRefError
-        from gitcontribute_server.refs import parse_ref
+    def parse(cls, ref: str) -> Member:
 
         try:
             parsed = parse_ref(ref)
@@ -49,7 +49,7 @@ class Member:
             raise UsageError(str(error)) from None
         return cls(ref, parsed.login, parsed.identity)
 
-    def absorb(self, repeat: "Member") -> None:
+    def absorb(self, repeat: Member) -> None:
         """Takes in another row about the same account."""
         for name, values in repeat.columns.items():
             self.columns[name] = list(dict.fromkeys([*self.columns.get(name, []), *values]))

@@ -1,7 +1,5 @@
 """Runs SyncActors over any number of refs, within one budget of requests, and adds up what it cost."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +8,14 @@ from datetime import timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+lazy from rich.progress import Progress, TimeElapsedColumn
+
 from gitcontribute_server.cli.accounts import in_calls
 from gitcontribute_server.cli.output import console, counted, moment, note
+lazy from gitcontribute import GitContributeError
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
-    from gitcontribute import Client, GitContributeError, SyncResult, Usage
+    from gitcontribute import Client, SyncResult, Usage
 
 _CALLS_AT_ONCE = 3
 _TOO_MANY_FOR_BAD_LUCK = 10
@@ -94,7 +93,6 @@ class SyncRun:
         return results
 
     def _call(self, request: dict[str, Any], refs: list[str]) -> Sequence[SyncResult]:
-        from gitcontribute import GitContributeError
 
         if self.stopped:
             return ()
@@ -126,7 +124,6 @@ def why_short(result: SyncResult) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    from rich.progress import Progress, TimeElapsedColumn
 
     terminal = console(stderr=True)
     columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())

@@ -1,7 +1,5 @@
 """Adds up contributions for a report, and says how far each sum can be trusted."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

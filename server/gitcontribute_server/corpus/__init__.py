@@ -1,7 +1,5 @@
 """The SQL corpus: schema, recording, reading and tokens. It knows no HTTP."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

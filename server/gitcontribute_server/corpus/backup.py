@@ -1,7 +1,5 @@
 """A consistent copy of a corpus that is in use."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sqlite3
@@ -9,6 +7,8 @@ import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
+
+lazy from psycopg.conninfo import make_conninfo
 
 from gitcontribute import AlreadyExistsError, InvalidArgumentError, StorageUnavailableError
 from gitcontribute_server.corpus import formats
@@ -57,7 +57,6 @@ def _dump_postgresql(database: Database, draft: Path) -> None:
     program = shutil.which("pg_dump")
     if not program:
         raise StorageUnavailableError("Backing up PostgreSQL needs pg_dump on the PATH. Install PostgreSQL's client.")
-    from psycopg.conninfo import make_conninfo
 
     url = database.engine.url
     options = {**url.translate_connect_args(username="user", database="dbname"), **url.query}

@@ -1,7 +1,5 @@
 """Connections, transactions and the write lock, on SQLite or PostgreSQL."""
 
-from __future__ import annotations
-
 import re
 import sqlite3
 import threading
@@ -13,6 +11,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+lazy from filelock import FileLock  # a read needs none, and starts sooner without
 
 from gitcontribute import IncompatibleCorpusError, InvalidArgumentError, NotFoundError, StorageUnavailableError
 from gitcontribute_server.corpus.sql import Session
@@ -162,7 +161,6 @@ class Database:
     def _file_lock(self) -> AbstractContextManager[Any]:
         if not self.path:
             return nullcontext()
-        from filelock import FileLock  # a read needs none, and starts sooner without
 
         return FileLock(f"{self.path}.lock", timeout=_LOCK_WAIT_SECONDS)
 
@@ -181,7 +179,7 @@ def _url(location: str) -> URL:
             raise InvalidArgumentError(f"A corpus is a file's path or a postgresql:// URL, not {scheme[:20]}://.")
         try:
             url = make_url(location)
-        except (ArgumentError, ValueError):
+        except ArgumentError, ValueError:
             raise InvalidArgumentError(
                 "The database URL is not of the form postgresql://user@host:port/name."
             ) from None

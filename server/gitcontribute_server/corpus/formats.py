@@ -1,7 +1,5 @@
 """Whether a database is a corpus that this version can serve, and making one where there is none."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import threading
@@ -9,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, event, func, inspect, select, text
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from gitcontribute import IncompatibleCorpusError, NotFoundError, StorageUnavailableError
 from gitcontribute_server import times
@@ -114,8 +114,6 @@ def _create(database: Database, connection: Connection) -> str:
 
 
 def _upgrade(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))

@@ -1,7 +1,5 @@
 """An `Observation` as a row, and back."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

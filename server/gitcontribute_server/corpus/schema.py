@@ -4,8 +4,6 @@ Times are microseconds since 1970, enums are the contract's numbers, and flags a
 row as a serialized message of the contract, so that a read merges it into its reply without building it again.
 """
 
-from __future__ import annotations
-
 from sqlalchemy import ColumnElement, FromClause, Index, Table, and_, literal_column
 
 from gitcontribute_server.corpus.sql import number, unindexed

@@ -4,8 +4,6 @@ A read is several small queries, and SQLAlchemy's work for each execution costs 
 holds only integers, text and bytes, so no value needs converting on the way.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar

@@ -4,8 +4,6 @@ A token is URL-safe base64 of a version, a kind, a revision, that commit's nonce
 and a MAC under the corpus's secret. It grants no access.
 """
 
-from __future__ import annotations
-
 import base64
 import hmac
 import json
@@ -76,7 +74,7 @@ class Tokens:
         try:
             body = base64.urlsafe_b64decode(token + "==")[:-_MAC_SIZE]
             version, found, *commit = _HEAD.unpack_from(body)
-        except (ValueError, struct.error):
+        except ValueError, struct.error:
             return None
         if hmac.compare_digest(self._signed(body), token) and (version, found) == (_VERSION, kind):
             return Commit(*commit), body[_HEAD.size :]

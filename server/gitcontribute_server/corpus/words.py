@@ -1,7 +1,5 @@
 """The words of a text, the same for what is indexed and what is searched for. No character is syntax."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

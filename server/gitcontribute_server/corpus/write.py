@@ -1,7 +1,5 @@
 """One write transaction: a new revision, and the rows that it opens and closes."""
 
-from __future__ import annotations
-
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """What the credential may read through GraphQL, learned from GitHub's answers at no extra request."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 _SCOPES_FOR = {

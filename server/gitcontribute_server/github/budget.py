@@ -1,7 +1,5 @@
 """What one call may spend, and what it has."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import Counter

@@ -1,7 +1,5 @@
 """Reads a period of contributions whole: in windows that GitHub can answer, trimmed to the exact instants."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import Counter
 from datetime import date, timedelta

@@ -1,7 +1,5 @@
 """The server's one GitHub credential."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from typing import Protocol
@@ -10,6 +8,7 @@ import httpx
 
 from gitcontribute import GitHubTokenRejectedError
 from gitcontribute_server.settings import Settings
+lazy from gitcontribute_server.github.installation import Installation  # only an app needs JWT and RSA
 
 
 class Credential(Protocol):
@@ -39,8 +38,6 @@ class PersonalToken:
 
 def credential_for(settings: Settings) -> Credential | None:
     if settings.credential_kind == "app":
-        from gitcontribute_server.github.installation import Installation  # only an app needs JWT and RSA
-
         return Installation(settings)
     token = settings.github_token.get_secret_value() if settings.github_token else ""
     return PersonalToken(token) if token.strip() else None

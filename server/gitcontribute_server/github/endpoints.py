@@ -1,7 +1,5 @@
 """Where a GitHub's APIs are, from any of the addresses that people know it by."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit

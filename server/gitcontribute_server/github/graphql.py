@@ -1,7 +1,5 @@
 """Many accounts' selections as one query, and its answer taken apart again."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

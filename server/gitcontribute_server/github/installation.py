@@ -1,7 +1,5 @@
 """A GitHub App's installation tokens, which last an hour and are renewed before they run out."""
 
-from __future__ import annotations
-
 import asyncio
 import hashlib
 import math
@@ -70,7 +68,7 @@ class Installation:
             date = answer.headers.get("date")
             lifetime = expiry.timestamp() - (parsedate_to_datetime(date).timestamp() if date else asked_at)
             is_token = re.fullmatch(r"[!-~]+", token)
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             is_token = None
         if not is_token:
             raise Glitch("GitHub's answer holds no installation token.")
@@ -110,7 +108,7 @@ def _private_key(given: str) -> jwt.Key:
         key = load_pem_private_key(pem, password=None)
     except OSError as error:
         raise InvalidArgumentError(f"Cannot read the file given as the GitHub App's key: {error.strerror}.") from None
-    except (ValueError, TypeError, UnsupportedAlgorithm):
+    except ValueError, TypeError, UnsupportedAlgorithm:
         key = None
     if not isinstance(key, RSAPrivateKey):
         raise InvalidArgumentError("The GitHub App's key must be an RSA key in PEM, as GitHub gives it.")

@@ -1,7 +1,5 @@
 """When the credential may send its next request, for all callers at once."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import AsyncIterator

@@ -1,7 +1,5 @@
 """Values out of GitHub's JSON. Whatever is not of the documented form raises `BadResponse`."""
 
-from __future__ import annotations
-
 import json
 import re
 from datetime import datetime

@@ -1,7 +1,5 @@
 """A profile, the same from GraphQL and from REST."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """What the reader of a facet works with: an account to ask about, bounds, and a reading to fill."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Protocol
 

@@ -1,7 +1,5 @@
 """One page of GitHub's user search."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from gitcontribute import InvalidArgumentError

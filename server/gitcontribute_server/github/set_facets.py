@@ -1,7 +1,5 @@
 """The set facets. Each is one description: where GitHub lists it, and what an entry means."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial

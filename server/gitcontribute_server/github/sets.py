@@ -1,7 +1,5 @@
 """Reads any set facet, page by page, and judges whether it saw the whole."""
 
-from __future__ import annotations
-
 import json
 from itertools import count
 from typing import Any

@@ -1,7 +1,5 @@
 """The ways in which one read falls short. They end that read alone; the SDK's errors end a whole call."""
 
-from __future__ import annotations
-
 from gitcontribute import v1 as pb
 
 RETRYABLE = {

@@ -1,7 +1,5 @@
 """One request to GitHub: it waits its turn, obeys every kind of limit, and tells a glitch from an answer."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import math
@@ -170,7 +168,7 @@ class Transport:
         except TimeoutError:
             budget.check()
             raise Glitch("GitHub did not answer in time.", maybe_too_heavy=True, seconds=_REQUEST_SECONDS) from None
-        except (httpx.HTTPError, httpx.InvalidURL):
+        except httpx.HTTPError, httpx.InvalidURL:
             raise Glitch("The connection to GitHub broke.") from None
         finally:
             seconds = time.monotonic() - started
@@ -186,7 +184,7 @@ class Transport:
         self.access.saw_scopes(answer.headers.get("x-oauth-scopes"))
         try:
             body = answer.json()
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             body = None
         return Response(answer.status_code, body, answer.headers, "next" in answer.links, tick, seconds)
 

@@ -1,7 +1,5 @@
 """One window of GitHub's `contributionsCollection`: whole dates, both ends included."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Who may make which call."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Mapping

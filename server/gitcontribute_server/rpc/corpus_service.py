@@ -1,7 +1,5 @@
 """CorpusService: each call is one function of the corpus. A read is run at the request's snapshot."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What every call goes through on its way to its handler, and back."""
 
-from __future__ import annotations
-
 import random
 import re
 import threading

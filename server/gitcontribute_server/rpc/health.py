@@ -1,7 +1,5 @@
 """gRPC's health service, following the database. It needs no key."""
 
-from __future__ import annotations
-
 import logging
 import threading
 from collections.abc import Callable, Sequence

@@ -1,13 +1,12 @@
 """Where a server listens, and how that is protected."""
 
-from __future__ import annotations
-
 import re
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+lazy import ssl
 
 import grpc
 
@@ -70,7 +69,6 @@ def _tls(settings: Settings) -> grpc.ServerCredentials | None:
         raise InvalidArgumentError("TLS needs both --tls-cert and --tls-key.")
     if settings.listen_plaintext:
         raise InvalidArgumentError("Give --listen-plaintext or a TLS certificate, not both.")
-    import ssl
 
     cert, key = settings.tls_cert.expanduser(), settings.tls_key.expanduser()
     pair = _read(key, "--tls-key"), _read(cert, "--tls-cert")

@@ -1,7 +1,5 @@
 """Prometheus metrics. No label holds a caller's or GitHub's text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """What a server that stays offers its operator: a log of calls, health and reflection."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """From an exception to the status that ends a call."""
 
-from __future__ import annotations
-
 import logging
 
 from google.protobuf.any_pb2 import Any

@@ -1,7 +1,5 @@
 """SyncService: the six primitives are thin calls of SyncActors."""
 
-from __future__ import annotations
-
 import math
 import threading
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The checks that every request gets, by the types and names of its fields."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor

@@ -6,13 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from .activity import Window, calendar, commit_days
 from .wire import Json
 from .world import KINDS, Account, Contribution, Gist, Node, Repository, Token, World, instant, new_node_id, now, stamp
-
-T = TypeVar("T")
 
 # Modelled milliseconds, fitted to users' reports.
 QUERY, ACCOUNT, CONNECTION, NODE = 30, 8, 4, 0.8
@@ -40,7 +38,7 @@ def _over_limit() -> Refusal:
     return Refusal("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
 
 
-def _ordered(nodes: Iterable[T], order: Json | None) -> list[T]:
+def _ordered[T](nodes: Iterable[T], order: Json | None) -> list[T]:
     order = order or {"field": "CREATED_AT", "direction": "ASC"}
     return sorted(nodes, key=SORT_KEYS[order["field"]], reverse=order["direction"] == "DESC")
 
@@ -102,7 +100,7 @@ class Resolvers:
         message = "Resource protected by organization SAML enforcement."
         return Refusal("FORBIDDEN", message) if self.token.blocked_by(owner) else None
 
-    def page(
+    def page[T](
         self, items: Sequence[T], show: Callable[[T], object], first: int | None = None, after: str | None = None
     ) -> Json:
         """A connection. Cursors are offsets, so they shift when the list changes."""

@@ -6,14 +6,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from .search import search
 from .wire import Json, Reply, Request, rest_error
 from .world import Account, Node, Repository, Token, World, now, stamp
-
-T = TypeVar("T")
 
 REQUEST, ITEM = 0.05, 0.0015  # modelled seconds
 SEARCH_CAP = 1000
@@ -104,7 +101,7 @@ class _Call:
         query = self.request.query
         return max(1, min(100, int(query.get("per_page", 30)))), max(1, int(query.get("page", 1)))
 
-    def page(self, path: str, items: Sequence[T], show: Callable[[T], Json]) -> Reply:
+    def page[T](self, path: str, items: Sequence[T], show: Callable[[T], Json]) -> Reply:
         size, number = self.paging()
         last = math.ceil(len(items) / size)
         pages = {"prev": number - 1, "first": 1} if number > 1 else {}
@@ -116,7 +113,7 @@ class _Call:
         body = [show(item) for item in items[size * (number - 1) : size * number]]
         return Reply(200, body, {"link": link} if link else {}, work=ITEM * len(body))
 
-    def guarded_page(
+    def guarded_page[T](
         self, path: str, items: Sequence[T], owner: Callable[[T], Account], show: Callable[[T], Json]
     ) -> Reply:
         """A page without what SAML keeps from the token. Only a header tells that something is missing."""

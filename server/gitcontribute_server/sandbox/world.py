@@ -1,7 +1,5 @@
 """What exists in the sandbox, who may see it, and the ways to change it."""
 
-from __future__ import annotations
-
 import itertools
 from base64 import b64encode, urlsafe_b64encode
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """Packs the GraphQL questions of one call into queries, and splits a failing query until the cause stands alone."""
 
-from __future__ import annotations
-
 import asyncio
 import random
 from collections import Counter, deque

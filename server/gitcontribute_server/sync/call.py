@@ -1,7 +1,5 @@
 """One call of the sync service: it reads its accounts side by side, and records them as they finish."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Iterable
@@ -131,20 +129,20 @@ class Call:
         reads.organization_id = subject.known.id if subject.known and not subject.is_someone_else else NOBODY
 
     async def _sync_all(self, everyone: Iterable[_Synced], reads: Reads | None) -> None:
-        tasks = [asyncio.create_task(self._sync_one(synced, reads)) for synced in everyone]
         finished: list[_Synced] = []
         last_recorded = time.monotonic()
         try:
-            for task in asyncio.as_completed(tasks):
-                finished.append(await task)
-                if time.monotonic() - last_recorded > _RECORD_EVERY_SECONDS:
-                    batch, finished = finished, []
-                    await self._record_synced(batch)
-                    last_recorded = time.monotonic()
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._sync_one(synced, reads)) for synced in everyone]
+                async for task in asyncio.as_completed(tasks):
+                    finished.append(await task)
+                    if time.monotonic() - last_recorded > _RECORD_EVERY_SECONDS:
+                        batch, finished = finished, []
+                        await self._record_synced(batch)
+                        last_recorded = time.monotonic()
+        except ExceptionGroup as failures:  # such as a rejected token, which every account meets alike
+            raise failures.exceptions[0] from None
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
             await self._record_synced(finished)
 
     async def _sync_one(self, synced: _Synced, reads: Reads | None) -> _Synced:

@@ -6,8 +6,6 @@ minute's work, and reads the others' notes as it takes a lock.
 While the database is away, a process goes by what it knows.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import math

@@ -1,7 +1,5 @@
 """What one sync asks for, checked before anything is sent."""
 
-from __future__ import annotations
-
 import calendar
 from dataclasses import dataclass, replace
 

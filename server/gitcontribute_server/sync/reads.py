@@ -1,7 +1,5 @@
 """One facet of one subject: whether to read it, and through which API."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

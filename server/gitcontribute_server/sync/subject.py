@@ -4,8 +4,6 @@ The first answer pins the account by ID. Whatever is asked later goes by that ID
 led elsewhere, so no two accounts' facts ever mix.
 """
 
-from __future__ import annotations
-
 import asyncio
 import json
 from collections.abc import Awaitable, Callable

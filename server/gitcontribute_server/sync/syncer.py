@@ -1,14 +1,11 @@
 """The server's line to GitHub. All syncs run on one event loop, so a wait for a limit holds no connection or slot."""
 
-from __future__ import annotations
-
 import asyncio
 import math
 import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import Corpus
@@ -24,7 +21,6 @@ from gitcontribute_server.sync.jobs import Jobs
 from gitcontribute_server.sync.ledger import SharedLedger
 from gitcontribute_server.sync.plan import DEFAULT_MAX_REQUESTS, plan
 
-_Reply = TypeVar("_Reply")
 _SEARCH_MAX_REQUESTS = 10
 
 OnCancel = Callable[[Callable[[], None]], object]
@@ -92,15 +88,15 @@ class Syncer:
         self._loop.close()
         self._ledger.close()
 
-    def _run(
-        self, work: Callable[[Call], Awaitable[_Reply]], budget: Budget, seconds: float, on_cancel: OnCancel | None
-    ) -> _Reply:
+    def _run[Reply](
+        self, work: Callable[[Call], Awaitable[Reply]], budget: Budget, seconds: float, on_cancel: OnCancel | None
+    ) -> Reply:
         # Stop early enough to store what was read, and to answer.
         budget.deadline = time.time() + seconds - min(seconds / 4, 10)
         if on_cancel:
             on_cancel(budget.expire)
 
-        async def run() -> _Reply:
+        async def run() -> Reply:
             call = Call(self._corpus, self.transport, budget, self._capacity)
             try:
                 return await work(call)

@@ -73,7 +73,7 @@ def changes(
     return ExitCode.of(anything=len(unknown) < len(members), everything=not unknown)
 
 
-def _row(change: "Change", include_private: bool) -> list[Cell]:
+def _row(change: Change, include_private: bool) -> list[Cell]:
     facet = label(str(change.facet))
     what = {
         "login_reassigned": f"login {change.login} reassigned",
@@ -85,7 +85,7 @@ def _row(change: "Change", include_private: bool) -> list[Cell]:
     return [change.actor.login if change.actor else None, what, before, after]
 
 
-def _cell(value: "ChangeValue", include_private: bool) -> Cell:
+def _cell(value: ChangeValue, include_private: bool) -> Cell:
     if holder := value.holder:
         return f"{holder.login} (ID {holder.database_id or holder.node_id})"
     if value.child:
@@ -98,7 +98,7 @@ def _cell(value: "ChangeValue", include_private: bool) -> Cell:
     return "yes" if value.flag else value.text or moment(value.time) or value.number
 
 
-def _child(item: "FacetItem", include_private: bool) -> str:
+def _child(item: FacetItem, include_private: bool) -> str:
     if organization := item.organization:
         return organization.login or f"(forgotten, ID {organization.database_id})"
     if item.social_account:

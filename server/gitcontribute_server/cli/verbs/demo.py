@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator
@@ -7,14 +5,12 @@ from contextlib import chdir, contextmanager, redirect_stderr
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 from gitcontribute_server.cli.connection import Connection, latest_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import say
-
-if TYPE_CHECKING:
-    from gitcontribute_server.sandbox import Sandbox
+lazy from gitcontribute_server.cli.app import app
+lazy from gitcontribute_server.sandbox import Sandbox, populate
 
 _ROSTER = """\
 login,team
@@ -30,7 +26,6 @@ def demo() -> ExitCode:
 
     It runs real commands against a made-up GitHub on loopback, in a corpus of its own that it then deletes.
     """
-    from gitcontribute_server.sandbox import Sandbox, populate
 
     with Sandbox() as hub, TemporaryDirectory() as folder, chdir(folder), redirect_stderr(sys.stdout):
         populate(hub, crowd=2)
@@ -80,7 +75,6 @@ def _step(story: str) -> None:
 
 
 def _run(command: str, expected: ExitCode = ExitCode.COMPLETE) -> None:
-    from gitcontribute_server.cli.app import app
 
     say(f"$ gitcontribute {command}", style="cyan")
     code = app(command.split(), prog_name="gitcontribute", standalone_mode=False)

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -9,6 +7,7 @@ from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.cli.syncing import Spending
+lazy from gitcontribute import GitContributeError
 
 if TYPE_CHECKING:
     from gitcontribute import ActorSummary, SearchUsersResponse
@@ -35,7 +34,6 @@ def discover(
     * `gitcontribute discover 'location:Berlin followers:>100' --csv > berlin.csv`
     * `gitcontribute sync --file berlin.csv`
     """
-    from gitcontribute import GitContributeError
 
     options.one_format(as_json, as_csv)
     hits: dict[str, ActorSummary] = {}  # GitHub's pages can shift, and repeat a hit.

@@ -70,7 +70,7 @@ def _new_folder(folder: Path, *, private: bool) -> Iterator[Path]:
         raise CommandError(f"Cannot write {folder}: {error.strerror}.") from None
 
 
-def _write(folder: Path, pieces: Iterable["ExportResponse"]) -> None:
+def _write(folder: Path, pieces: Iterable[ExportResponse]) -> None:
     files: dict[str, BinaryIO] = {}
     with ExitStack() as opened:
         for piece in pieces:

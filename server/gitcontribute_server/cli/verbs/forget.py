@@ -63,7 +63,7 @@ def forget(
     return ExitCode.of(anything=bool(ids), everything=not nobody)
 
 
-def _forget(client: "Client", refs: list[str], *, dry_run: bool) -> tuple[list["ForgetResult"], Counter[str]]:
+def _forget(client: Client, refs: list[str], *, dry_run: bool) -> tuple[list[ForgetResult], Counter[str]]:
     results: list[ForgetResult] = []
     deleted: Counter[str] = Counter()
     for some in in_calls(refs):
@@ -80,10 +80,10 @@ def _read_list(path: Path | None) -> list[str]:
     return refs
 
 
-def _named(result: "ForgetResult") -> str:
+def _named(result: ForgetResult) -> str:
     return f"{result.login} ({result.replay_ref})" if result.login else result.replay_ref
 
 
-def _outcome(result: "ForgetResult", dry_run: bool) -> str:
+def _outcome(result: ForgetResult, dry_run: bool) -> str:
     status = label(str(result.status))
     return f"would be {status}" if dry_run and status in ("erased", "barred") else status

@@ -1,7 +1,5 @@
 """Run durable syncs of many accounts, which wait out limits and survive a restart."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +17,7 @@ from gitcontribute_server.cli.options import FacetName
 from gitcontribute_server.cli.output import counted, label, listed, moment, note, say
 from gitcontribute_server.cli.periods import parse_duration, parse_past, parse_period
 from gitcontribute_server.cli.syncing import Spending, progress_bar
+lazy from gitcontribute import ServerUnavailableError, StorageUnavailableError
 
 if TYPE_CHECKING:
     from gitcontribute import Client, Job, JobResult
@@ -180,7 +179,6 @@ def _resumable(connection: Connection, job_id: str) -> Iterator[None]:
 
 def _follow(client: Client, job_id: str) -> Iterator[Job]:
     """Rides out the restart of a server or its database."""
-    from gitcontribute import ServerUnavailableError, StorageUnavailableError
 
     last_heard = None
     while True:
@@ -189,7 +187,7 @@ def _follow(client: Client, job_id: str) -> Iterator[Job]:
                 last_heard = time.monotonic()
                 yield step.job
             return
-        except (ServerUnavailableError, StorageUnavailableError):
+        except ServerUnavailableError, StorageUnavailableError:
             if last_heard is None or time.monotonic() - last_heard > _RECONNECT_SECONDS:
                 raise
             time.sleep(1)

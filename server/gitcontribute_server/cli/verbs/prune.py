@@ -46,5 +46,5 @@ def prune(
     return ExitCode.COMPLETE
 
 
-def _size(outcome: "PruneResponse") -> str:
+def _size(outcome: PruneResponse) -> str:
     return f"{counted(outcome.snapshots, 'snapshot')} ({counted(sum(each.rows for each in outcome.deleted), 'row')})"

@@ -8,6 +8,9 @@ from typing import Annotated
 from gitcontribute_server.cli.connection import LocalCorpus, setting_option
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import say
+lazy from gitcontribute_server.logs import logging_as_json
+lazy from gitcontribute_server.server import Server
+lazy from gitcontribute_server.settings import Settings
 
 _PANEL = "Service"
 
@@ -33,19 +36,14 @@ def serve(
     ] = None,
 ) -> ExitCode:
     """Serve the corpus over gRPC, until interrupted. The log is JSON, on standard error."""
-    from gitcontribute_server.logs import logging_as_json
-    from gitcontribute_server.settings import Settings
 
     given = {"listen": listen, "tls_cert": tls_cert, "tls_key": tls_key, "metrics": metrics, "log_level": log_level}
     chosen = {name: value for name, value in given.items() if value is not None}
     settings = Settings(**corpus.settings(), **chosen, listen_plaintext=listen_plaintext)
     token = settings.github_token.get_secret_value().strip() if settings.github_token else ""
-    with logging_as_json(settings.log_level, [token]):
-        from gitcontribute_server.server import Server
-
-        with Server(settings) as server, _told_to_stop() as told:
-            say(f"Serving on {server.address}. Press Ctrl-C to stop.")
-            told.wait()
+    with logging_as_json(settings.log_level, [token]), Server(settings) as server, _told_to_stop() as told:
+        say(f"Serving on {server.address}. Press Ctrl-C to stop.")
+        told.wait()
     return ExitCode.COMPLETE
 
 

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,6 +14,7 @@ from gitcontribute_server.cli.output import counted, label, listed, note, say
 from gitcontribute_server.cli.periods import Period, parse_duration, parse_period
 from gitcontribute_server.cli.roster import Member
 from gitcontribute_server.cli.syncing import SyncRun, why_short
+lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
     from gitcontribute import Client, SyncResult
@@ -113,7 +112,6 @@ def _passes(named: list[FacetName] | None, period: Period | None, org: str | Non
 
 def _introduce_pinned(client: Client, run: SyncRun, members: dict[str, Member], accounts: Accounts) -> None:
     """GitHub finds a numeric ID at one request each, but logins at 100 a request. So meet a large roster by login."""
-    from gitcontribute import in_batches
 
     pinned = [ref for ref, member in members.items() if member.identity in accounts.pins]
     if len(pinned) > _WORTH_INTRODUCING:

@@ -1,7 +1,5 @@
 """Making, listing and revoking keys. A key is 256 random bits, so a plain hash keeps it safe."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 from typing import NamedTuple

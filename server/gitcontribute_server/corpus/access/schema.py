@@ -1,7 +1,5 @@
 """Keys lie outside history: making or revoking one is no revision."""
 
-from __future__ import annotations
-
 from gitcontribute_server.corpus.tables import integers, plain_table, texts
 
 access_keys = plain_table(

@@ -1,9 +1,7 @@
 """What differs between two snapshots: which rows to look at, and in what order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import batched, islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Table, and_, select, union
@@ -105,7 +103,7 @@ def _walk(ends: Ends, actor_ids: set[int], after: Position | None) -> Iterator[t
 
 def _in_runs(keys: Any, first: Any) -> Iterator[list[Any]]:
     ordered = sorted(key for key in keys if first is None or key >= first)
-    return (ordered[start : start + _AT_ONCE] for start in range(0, len(ordered), _AT_ONCE))
+    return map(list, batched(ordered, _AT_ONCE, strict=False))
 
 
 def _touched(ends: Ends, query: Query) -> list[Any]:

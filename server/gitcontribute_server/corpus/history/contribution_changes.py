@@ -1,7 +1,5 @@
 """How contributions differ between two snapshots, in the time that both had read whole and with the same grant."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 

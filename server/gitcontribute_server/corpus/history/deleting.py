@@ -1,7 +1,5 @@
 """What the writes that make no revision share: the lock, and deletions that can be counted first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any

@@ -1,7 +1,5 @@
 """How actors differ between two snapshots. Only what was observed whole, and alike, at both is compared."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """The two ends of a comparison."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from gitcontribute import v1 as pb

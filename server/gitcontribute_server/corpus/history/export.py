@@ -1,17 +1,17 @@
 """A snapshot as a set of files, streamed. The server writes the bytes, so that every client gets the same ones."""
 
-from __future__ import annotations
-
+import csv
 import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from enum import IntEnum
 from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
-import orjson
+from pydantic_core import to_json
 from sqlalchemy import func, select
 
 from gitcontribute import PermissionDeniedError, SnapshotExpiredError
@@ -85,9 +85,9 @@ class _File:
 
     def _lines(self, rows: Iterable[Row]) -> Iterator[bytes]:
         if self._is_csv:
-            return map(_csv_line, rows)
-        columns, option = self.table.columns, orjson.OPT_APPEND_NEWLINE
-        return (orjson.dumps(dict(zip(columns, row, strict=True)), option=option) for row in rows)
+            return _csv_lines(rows)
+        columns = self.table.columns
+        return (to_json(dict(zip(columns, row, strict=True))) + b"\n" for row in rows)
 
     def _piece(self, lines: list[bytes], rows: int) -> pb.ExportResponse:
         data = b"".join(lines)
@@ -97,13 +97,28 @@ class _File:
         return pb.ExportResponse(file=self.name, data=data, rows=rows)
 
 
-def _csv_line(row: Row) -> bytes:
-    """Before Python 3.12 the csv module cannot write null and empty text differently."""
-    cells = (
-        "" if cell is None else '"' + inert(cell).replace('"', '""') + '"' if type(cell) is str else str(cell).lower()
-        for cell in row
-    )
-    return (",".join(cells) + "\n").encode()
+class _Echo:
+    """A file whose `write` gives the text back, so that `writerow` returns its line."""
+
+    write = staticmethod(str)
+
+
+class _Flag(IntEnum):
+    """Numbers that print as JSON's booleans do, since CSV leaves only numbers unquoted."""
+
+    false = 0
+    true = 1
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _csv_lines(rows: Iterable[Row]) -> Iterator[bytes]:
+    """Text is quoted and null is not, so that null and empty text differ."""
+    writer = csv.writer(_Echo(), quoting=csv.QUOTE_STRINGS, lineterminator="\n")
+    for row in rows:
+        cells = [inert(cell) if type(cell) is str else _Flag(cell) if type(cell) is bool else cell for cell in row]
+        yield writer.writerow(cells).encode()
 
 
 class _Export:

@@ -1,7 +1,5 @@
 """The tables of an export: their columns, and some actors' rows in a stable order."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

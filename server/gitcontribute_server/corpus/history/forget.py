@@ -1,7 +1,5 @@
 """Erasure, the one exception to history: an actor's own records leave every revision."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Table, Text, delete, except_, func, insert, null, or_, select, update

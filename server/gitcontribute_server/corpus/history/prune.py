@@ -1,7 +1,5 @@
 """Deletes the history that no kept snapshot can see."""
 
-from __future__ import annotations
-
 from sqlalchemy import ColumnElement, Table, and_, except_, exists, or_, select, union_all
 
 from gitcontribute import InvalidArgumentError

@@ -1,7 +1,5 @@
 """The tables and indexes that only history needs."""
 
-from __future__ import annotations
-
 from sqlalchemy import ColumnElement, Index, Table, literal_column
 
 from gitcontribute_server.corpus.schema import (

@@ -1,7 +1,5 @@
 """Snapshots by time and by name."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

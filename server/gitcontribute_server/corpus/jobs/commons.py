@@ -3,8 +3,6 @@
 Neither waits for the corpus's write lock, or for a disk. Notes outlive a process, though perhaps not a power cut.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import time
@@ -83,7 +81,7 @@ class _InFiles:
             for path in folder.glob(f"{topic}.*.note"):
                 try:
                     expires_at, note = json.loads(path.read_bytes())
-                except (FileNotFoundError, ValueError):  # just removed, or cut short by a power cut
+                except FileNotFoundError, ValueError:  # just removed, or cut short by a power cut
                     expires_at, note = 0, None
                 if expires_at > time.time():
                     found[path.stem.rpartition(".")[2]] = note

@@ -1,7 +1,5 @@
 """Takes forgotten accounts out of every job. Their rows stay, without names, so that the counts still add up."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

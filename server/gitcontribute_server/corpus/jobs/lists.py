@@ -1,7 +1,5 @@
 """Pages of jobs and of their results. They show the present: jobs are no part of a snapshot."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The tables of jobs. They are the whole truth: the queue can be rebuilt from them."""
 
-from __future__ import annotations
-
 from sqlalchemy import Index
 
 from gitcontribute_server.corpus.tables import blob, integers, plain_table, texts

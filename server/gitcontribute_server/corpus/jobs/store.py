@@ -1,7 +1,5 @@
 """Changes to a job. Each is made in one transaction that holds the job's row."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

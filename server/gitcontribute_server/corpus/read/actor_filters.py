@@ -1,7 +1,5 @@
 """The filters of an actor search, as SQL."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache

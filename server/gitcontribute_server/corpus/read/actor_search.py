@@ -4,8 +4,6 @@ A result is a row of runs, each of which one index can serve in order: for each 
 value is known, and then those whose value is not. A position is a run's number and a place in that run.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Actors by exact identity, each with the coverage of every facet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from sqlalchemy import select

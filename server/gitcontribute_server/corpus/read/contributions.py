@@ -1,7 +1,5 @@
 """Contribution items: searched, and added up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache

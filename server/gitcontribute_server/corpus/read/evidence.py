@@ -1,7 +1,5 @@
 """Raw observations, with their provenance."""
 
-from __future__ import annotations
-
 import zlib
 from typing import Any
 

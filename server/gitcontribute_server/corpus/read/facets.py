@@ -1,7 +1,5 @@
 """Facets as resources: their coverage, their URIs and their children."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, unquote

@@ -1,7 +1,5 @@
 """From refs to internal IDs, and from IDs to names, at a snapshot."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Keyset pages, and the cursors that bind them to a snapshot and a request."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Contribution periods, and what they cover of a window."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache

@@ -4,8 +4,6 @@ Walking the sort's index is quick when a filter keeps many rows, and hopeless wh
 it is for these values at this snapshot, so each filter's own index is asked, up to a limit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce

@@ -1,7 +1,5 @@
 """What a sync needs to know before it asks GitHub: who a ref named last, and what is already held."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections import defaultdict

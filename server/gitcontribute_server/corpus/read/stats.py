@@ -1,7 +1,5 @@
 """What a snapshot holds, in numbers."""
 
-from __future__ import annotations
-
 from sqlalchemy import func, or_, select
 
 from gitcontribute import v1 as pb

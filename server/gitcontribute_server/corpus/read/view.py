@@ -1,7 +1,5 @@
 """The corpus at one revision, as one caller may see it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

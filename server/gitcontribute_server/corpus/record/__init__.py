@@ -1,7 +1,5 @@
 """Turns what a sync found into one revision."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

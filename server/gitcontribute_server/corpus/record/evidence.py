@@ -1,7 +1,5 @@
 """Observations, which of them the facts stand on, and the coverage that follows."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import zlib

@@ -1,7 +1,5 @@
 """Which actor a sighting is, and what it says of logins and keys. The profile shares the actor's row."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The period recorder: an interval's totals and calendar, and the items that it has a say over."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What repositories are called and who owns them, keyed by GitHub's numeric ID."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any

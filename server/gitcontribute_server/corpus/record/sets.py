@@ -1,7 +1,5 @@
 """The set recorder: one scope's children of one facet, replaced as a whole."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from gitcontribute_server.corpus.record.identity import Identities

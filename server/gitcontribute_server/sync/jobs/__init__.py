@@ -1,7 +1,5 @@
 """Durable syncs of many accounts. The corpus holds each job whole, and any process on it can carry the job on."""
 
-from __future__ import annotations
-
 import hmac
 import secrets
 import time

@@ -1,7 +1,5 @@
 """Finds a job's accounts, a page at a time, on GitHub or in the corpus."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

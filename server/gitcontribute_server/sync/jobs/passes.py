@@ -1,7 +1,5 @@
 """What a job reads of each account, as calls of SyncActors, and what their answers leave to do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise

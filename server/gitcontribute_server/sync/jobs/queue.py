@@ -1,7 +1,5 @@
 """The queue: DBOS hands each turn to one process, at its time. It holds IDs alone, and importing it is slow."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Mapping
 

@@ -4,8 +4,6 @@ A job belongs to a line: a GitHub URL and a credential. Processes on the same li
 is left, a process that is able to takes the job over.
 """
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import secrets
@@ -21,9 +19,9 @@ from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.corpus.jobs.commons import open_commons
 from gitcontribute_server.corpus.jobs.store import Task
 from gitcontribute_server.sync.jobs.worker import Turn
+lazy from gitcontribute_server.sync.jobs.queue import Queue
 
 if TYPE_CHECKING:
-    from gitcontribute_server.sync.jobs.queue import Queue
     from gitcontribute_server.sync.syncer import Syncer
 
 _log = logging.getLogger("gitcontribute")
@@ -151,7 +149,6 @@ class Runner:
             return
         with ExitStack() as resources:
             resources.callback(_QUEUE_IN_USE.release)
-            from gitcontribute_server.sync.jobs.queue import Queue
 
             self._executor_id = secrets.token_hex(8)
             self._hold(f"executor-{self._executor_id}")

@@ -1,7 +1,5 @@
 """A GitHub search of any size, as slices by `created:` that each stay under GitHub's cap on results."""
 
-from __future__ import annotations
-
 import math
 import re
 from datetime import UTC, datetime, timedelta
@@ -38,7 +36,7 @@ def whole(query: str, now: int) -> Slice:
         raise InvalidArgumentError("The search has created: twice. Give one range, such as created:2019..2021.")
     try:
         first, last = _bounds(ranges[0]) if ranges else (-math.inf, math.inf)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InvalidArgumentError(
             f"Cannot read created:{ranges[0][:80]}. Write dates as YYYY-MM-DD, alone, after > or <, or as A..B."
         ) from None

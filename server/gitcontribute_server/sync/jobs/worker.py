@@ -3,8 +3,6 @@
 A turn is safe to run twice. Only the first to end is written down, together with what it leaves to do.
 """
 
-from __future__ import annotations
-
 import logging
 import math
 from collections import defaultdict
@@ -57,7 +55,7 @@ class Turn:
         with suppress(_Superseded):
             try:
                 self._list() if self._position == LISTING else self._sync()
-            except (StorageUnavailableError, _Superseded):
+            except StorageUnavailableError, _Superseded:
                 raise
             except GitContributeError as error:
                 self._fall_short(error)
