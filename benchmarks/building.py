@@ -5,8 +5,8 @@ import sys
 import time
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets
-from gitcontribute_server.corpus import Corpus
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model import facets
 
 HOST = "127.0.0.1"
 VERSIONS = 20

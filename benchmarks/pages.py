@@ -13,7 +13,7 @@ from benchmarks.population import (
     shared_repository,
     word,
 )
-from gitcontribute_server import times
+from gitcontribute_server.model import times
 
 SIZE = 100
 _ORDERS = ("ascending", "descending")

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
-from gitcontribute_server.readings import Findings, Item, Member, Reading, RepositorySighting, Sighting
+from gitcontribute_server.model import facets, times
+from gitcontribute_server.model.readings import Findings, Item, Reading, RepositorySighting, SetMember, Sighting
 
 YEAR = datetime(2025, 1, 1, tzinfo=UTC), datetime(2026, 1, 1, tzinfo=UTC)
 COMMON_WORD = "engineer"
@@ -94,7 +94,7 @@ class Population:
             return _contributions(dice, number, theirs + own[:4], tick)
         if facet == pb.FACET_SOCIAL_ACCOUNTS:
             account = pb.SocialAccount(provider="generic", url=f"https://social.example/{user.login}")
-            members = [Member(pb.FacetItem(social_account=account))]
+            members = [SetMember(pb.FacetItem(social_account=account))]
         elif facet == pb.FACET_ORGANIZATIONS:
             members = [_membership(owner) for owner in dict.fromkeys(each.owner for each in theirs[:3])]
         elif facet == pb.FACET_PINNED_ITEMS:
@@ -177,12 +177,12 @@ def _profile(number, version, tick):
 
 
 def _membership(organization):
-    return Member(pb.FacetItem(organization={"database_id": {"value": organization.database_id}}), organization)
+    return SetMember(pb.FacetItem(organization={"database_id": {"value": organization.database_id}}), organization)
 
 
 def _pin(rank, repository):
     pin = {"rank": rank, "repository": {"database_id": repository.database_id}}
-    return Member(pb.FacetItem(pinned_item=pin), repository=repository)
+    return SetMember(pb.FacetItem(pinned_item=pin), repository=repository)
 
 
 def _affiliation(dice, relationship, repository):
@@ -195,7 +195,7 @@ def _affiliation(dice, relationship, repository):
         created_at=times.stamp(_START),
         pushed_at=times.stamp(_END),
     )
-    return Member(pb.FacetItem(affiliation=affiliation), repository=repository)
+    return SetMember(pb.FacetItem(affiliation=affiliation), repository=repository)
 
 
 def _contributions(dice, number, repositories, tick):

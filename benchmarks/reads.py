@@ -11,7 +11,7 @@ from benchmarks.population import COMMON_WORD, RARE_WORD, YEAR, login
 from benchmarks.timing import Figure, seconds
 from gitcontribute import AsyncClient
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus
+from gitcontribute_server.corpus.store import Corpus
 
 
 def _samples(numbers, size):

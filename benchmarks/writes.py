@@ -13,12 +13,12 @@ from benchmarks.stores import serving
 from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets
-from gitcontribute_server.corpus import Corpus
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model import facets
 
 _SETS = [facet for facet in facets.ALL if facet not in (pb.FACET_PROFILE, pb.FACET_CONTRIBUTIONS)]
 _ONE_ROW_A_MESSAGE = (
-    "from gitcontribute_server.corpus.history import export; from gitcontribute_server.cli import main\n"
+    "from gitcontribute_server.corpus.history import export; from gitcontribute_server.cli.main import main\n"
     "assert export._PIECE_ROWS; export._PIECE_ROWS = 1; main()"
 )
 

@@ -86,7 +86,8 @@ def errors(enums: list[Declaration]) -> Iterator[str]:
 
 def commands(command: Any = None, words: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
     """Each verb, and each word of a verb that has several."""
-    for name, each in (command or typer.main.get_command(app)).commands.items():
+    group: Any = command or typer.main.get_command(app)
+    for name, each in group.commands.items():
         yield " ".join((*words, name)), each
         if hasattr(each, "commands"):
             yield from commands(each, (*words, name))

@@ -15,8 +15,8 @@ import pytest
 
 from gitcontribute import Client, ErrorReason
 from gitcontribute import v1 as pb
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "client/README.md", *sorted((ROOT / "docs").glob("*.md"))]

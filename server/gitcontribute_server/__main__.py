@@ -1,3 +1,3 @@
-from gitcontribute_server.cli import main
+from gitcontribute_server.cli.main import main
 
 main()

@@ -11,8 +11,8 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.app import VERBS
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.verbs import contributions, discover, search
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
 
 
 def test_help_loads_neither_grpc_nor_the_store():

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitcontribute_server.cli.exits import UsageError
-from gitcontribute_server.cli.periods import Period, parse_duration, parse_period, settled_until
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import Period, parse_duration, parse_period, settled_until
 
 
 def span(start, end):
@@ -49,7 +49,7 @@ def test_open_ended_periods_stop_where_a_sync_can_cover():
     ],
 )
 def test_a_bad_period_names_its_cause(written, cause):
-    with pytest.raises(UsageError, match=cause):
+    with pytest.raises(InputError, match=cause):
         parse_period(written)
 
 
@@ -70,5 +70,5 @@ def test_pieces_tile_the_period_and_read_back(first, days):
 
 def test_durations():
     assert [parse_duration(each) for each in ("36h", "1.5D", "2160 m")] == [timedelta(hours=36)] * 3
-    with pytest.raises(UsageError, match="no duration"):
+    with pytest.raises(InputError, match="no duration"):
         parse_duration("7")

@@ -1,8 +1,8 @@
 import pytest
 
-from gitcontribute_server.cli.exits import UsageError
-from gitcontribute_server.cli.lockfile import Pin, read_lock, write_lock
-from gitcontribute_server.cli.roster import read_roster
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.lockfile import Pin, lock_text, read_lock
+from gitcontribute_server.inputs.roster import read_roster
 
 TABLE = "name,login,team\nAda,ada,core\nNil,null,docs\nNum,12345,core\n"
 LIST = "ada\nnull\n12345\n"
@@ -76,12 +76,12 @@ def test_a_list_reads_the_same_however_it_was_saved(read, content):
     ],
 )
 def test_an_unclear_roster_names_the_cause(read, content, cause):
-    with pytest.raises(UsageError, match=cause):
+    with pytest.raises(InputError, match=cause):
         read(content)
 
 
 def test_every_bad_row_is_named_by_its_line(read):
-    with pytest.raises(UsageError, match="3 rows") as refusal:
+    with pytest.raises(InputError, match="3 rows") as refusal:
         read('name,login\n"Two\nlines",ada\nNobody,\nBad,not a login\nLovelace, Ada,ada\n')
     assert [detail.split(":")[0] for detail in refusal.value.details] == ["line 4", "line 5", "line 6"]
 
@@ -105,7 +105,7 @@ def test_a_repeat_adds_its_other_values(read):
 def test_a_lock_is_sorted_and_reads_back(tmp_path):
     path = tmp_path / "roster.lock"
     pins = {"zed": Pin(2**40), "12345": Pin(None, "gone"), "null": Pin(7, "renamed:nil")}
-    write_lock(path, pins)
+    path.write_text(lock_text(pins))
     assert path.read_text().splitlines()[1:] == ["12345 - gone", "null 7 renamed:nil", f"zed {2**40}"]
     assert read_lock(path) == pins
     assert list(tmp_path.iterdir()) == [path]
@@ -116,5 +116,5 @@ def test_a_lock_is_sorted_and_reads_back(tmp_path):
 )
 def test_a_damaged_lock_is_refused(tmp_path, content, cause):
     (path := tmp_path / "roster.lock").write_text(content)
-    with pytest.raises(UsageError, match=cause):
+    with pytest.raises(InputError, match=cause):
         read_lock(path)

@@ -8,9 +8,10 @@ import pytest
 from alembic.script import ScriptDirectory
 
 from gitcontribute_server import embedded
-from gitcontribute_server.admin import Admin
-from gitcontribute_server.corpus import Corpus, formats, tables
+from gitcontribute_server.corpus import formats, tables
 from gitcontribute_server.corpus.database import Database
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.runtime.admin import Admin
 from support.reading import SETS, actor, names
 
 STORED = Path(__file__).parent / "formats"
@@ -46,7 +47,7 @@ def test_every_migration_is_listed():
     assert [script.revision for script in scripts][::-1] == list(formats.FORMATS)
 
 
-@pytest.mark.parametrize("name", formats.FORMATS)
+@pytest.mark.parametrize("name", [dump.stem for dump in STORED.glob("*.sql")])
 def test_a_stored_corpus_opens_whole(name, tmp_path):
     """Each file is a dump of ada's eight facets, named `first` before she was renamed, and begins with that token."""
     dump = (STORED / f"{name}.sql").read_text()

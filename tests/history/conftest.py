@@ -5,11 +5,11 @@ import pytest
 from sqlalchemy import func, select
 
 from gitcontribute import Client
-from gitcontribute_server.admin import Admin
-from gitcontribute_server.corpus import Corpus
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.corpus.tables import metadata
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.runtime.admin import Admin
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
 from support.reading import SEVEN_FACETS, between
 
 FACETS = (*SEVEN_FACETS, "contributions")

@@ -123,14 +123,14 @@ def test_csv_keeps_text_as_text_and_can_be_undone(hub, sync, exported):
 
 
 def test_csv_tells_null_from_empty():
-    assert export._csv_line((None, "", 0, False)) == b',"",0,false\n'
+    assert list(export._csv_lines([(None, "", 0, False)])) == [b',"",0,false\n']
 
 
 @pytest.mark.parametrize("disturbance", ["forget", "prune"])
 def test_a_deletion_on_the_way_fails_it(client, corpus, sync, ada, disturbance):
     sync("ada", "bob")
     # Not through gRPC, whose buffers would take the whole of so small an export at once.
-    pieces = export.export(corpus, pb.ExportRequest(), insider=True)
+    pieces = export.export(corpus, pb.ExportRequest(), sees_viewer_scope=True)
     next(piece for piece in pieces if piece.rows)
     if disturbance == "forget":
         client.corpus.forget_actors(["bob"])

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from gitcontribute import Client
-from gitcontribute_server.sync.jobs import worker
+from gitcontribute_server.jobs import worker
 from support.serving import COMMAND, eventually
 
 

@@ -12,11 +12,11 @@ from dbos import DBOS
 import gitcontribute as gc
 from gitcontribute import v1 as pb
 from gitcontribute_server.github import transport
+from gitcontribute_server.jobs import worker
 from gitcontribute_server.rpc import dispatch
-from gitcontribute_server.rpc.dispatch import Caller
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
-from gitcontribute_server.sync.jobs import worker
+from gitcontribute_server.rpc.dispatch import GrpcCall
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
 from support.serving import eventually
 
 sqlite_only = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
@@ -121,7 +121,7 @@ def test_a_start_finer_than_a_microsecond_is_read_once(hub, database, finish):
     request.end.FromJsonString("2024-02-01T00:00:00Z")
     settings = Settings(database=database, github_url=hub.url, github_token=hub.token)
     with Server(settings, private=True) as server, gc.Client(server.address) as client:
-        job = server.syncer().jobs.start(request).job
+        job = server.backend.jobs.start(request).job
         for _ in client.github.watch_job(job.id, timeout=120):
             assert len(client.github.list_job_results(job.id).items[0].reads) <= 1
         assert finish(client, job).state == "complete"
@@ -224,7 +224,7 @@ def test_a_turn_that_cannot_be_written_down_is_not_repeated_at_once(hub, client,
 def test_a_sync_whose_caller_left_before_it_began_asks_for_nothing(hub, database, monkeypatch):
     hub.add_user("ada")
     with Server(Settings(database=database, github_url=hub.url, github_token=hub.token), private=True) as server:
-        syncer, calls, contexts, left = server.syncer(), [], [], threading.Event()
+        syncer, calls, contexts, left = server.backend.syncer, [], [], threading.Event()
         sync_actors = syncer.sync_actors
 
         def once_it_has_left(*arguments):
@@ -236,7 +236,7 @@ def test_a_sync_whose_caller_left_before_it_began_asks_for_nothing(hub, database
             return pb.SyncActorsResponse()
 
         monkeypatch.setattr(syncer, "sync_actors", once_it_has_left)
-        monkeypatch.setattr(dispatch, "Caller", lambda *fields: contexts.append(fields[0]) or Caller(*fields))
+        monkeypatch.setattr(dispatch, "GrpcCall", lambda *fields: contexts.append(fields[2]) or GrpcCall(*fields))
         with grpc.insecure_channel(server.address) as channel:
             method = channel.unary_unary("/gitcontribute.v1.SyncService/SyncActors")
             calls.append(method.future(pb.SyncActorsRequest(users=["ada"]).SerializeToString()))

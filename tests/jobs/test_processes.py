@@ -12,8 +12,8 @@ import pytest
 import gitcontribute as gc
 from gitcontribute import v1 as pb
 from gitcontribute_server import embedded
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
 from support.serving import eventually
 
 sqlite_only = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
@@ -140,11 +140,11 @@ def test_a_watcher_carries_on_a_job_that_another_took_over_and_left(hub, databas
         with embedded(database=database, github_url=hub.url, github_token=hub.token, max_wait=0) as first:
             job = first.github.start_job(logins, facets="profile").job
             next(step for step in first.github.watch_job(job.id) if step.job.retry_at)
-            steps = watcher.syncer().jobs.watch(pb.WatchJobRequest(id=job.id), lambda: time.monotonic() < give_up)
+            steps = watcher.backend.jobs.watch(pb.WatchJobRequest(id=job.id), lambda: time.monotonic() < give_up)
             give_up = time.monotonic() + 30
             next(steps)
         with Server(new_token, private=True) as other:
-            runner = other.syncer().jobs.runner
+            runner = other.backend.jobs.runner
             runner.wind_down()
             runner.take_over(job.id, "gone")
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gitcontribute_server.sync.jobs import listing, slicing
+from gitcontribute_server.jobs import listing, slicing
 
 pytestmark = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 

@@ -9,11 +9,11 @@ import psycopg
 import pytest
 
 from gitcontribute_server import embedded
-from gitcontribute_server.corpus import Corpus
-from gitcontribute_server.corpus.jobs.commons import open_commons
+from gitcontribute_server.corpus.shared_locks import open_shared_locks
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.github import limits
 from gitcontribute_server.github.budget import Budget
-from gitcontribute_server.github.shortfalls import Shortfall
+from gitcontribute_server.model.shortfalls import Shortfall
 from gitcontribute_server.sync.ledger import SharedLedger
 from support.serving import eventually
 
@@ -71,21 +71,21 @@ def test_a_process_goes_by_what_it_knows_while_the_database_is_away(database):
         async with ledger.slot(budget):
             assert await ledger.paused_until("core") == until
 
-    with closing(Corpus(database)) as corpus, closing(SharedLedger(open_commons(corpus.database), "x")) as ledger:
+    with closing(Corpus(database)) as corpus, closing(SharedLedger(open_shared_locks(corpus.database), "x")) as ledger:
         asyncio.run(use(ledger))
 
 
 def test_a_dead_holders_requests_keep_their_slots_for_a_while(database):
-    async def use(doomed, its_commons, survivor):
+    async def use(doomed, its_locks, survivor):
         await doomed.add_work(limits.Work(time.time(), 9, True))
         async with AsyncExitStack() as in_flight:
             for _ in range(limits.MAX_IN_FLIGHT):
                 await in_flight.enter_async_context(doomed.slot(Budget(1, 0)))
-            doomed._thread.submit(its_commons.close).result()  # its locks go, as at a kill
+            doomed._thread.submit(its_locks.close).result()  # its locks go, as at a kill
             with pytest.raises(Shortfall, match="deadline"):
                 await in_flight.enter_async_context(survivor.slot(Budget(1, 0, deadline=time.time() + 0.2)))
 
     with closing(Corpus(database)) as corpus:
-        its_commons, commons = open_commons(corpus.database), open_commons(corpus.database)
-        with closing(SharedLedger(its_commons, "x")) as doomed, closing(SharedLedger(commons, "x")) as survivor:
-            asyncio.run(use(doomed, its_commons, survivor))
+        its_locks, locks = open_shared_locks(corpus.database), open_shared_locks(corpus.database)
+        with closing(SharedLedger(its_locks, "x")) as doomed, closing(SharedLedger(locks, "x")) as survivor:
+            asyncio.run(use(doomed, its_locks, survivor))

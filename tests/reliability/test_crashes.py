@@ -6,7 +6,8 @@ import sqlite3
 import time
 from contextlib import suppress
 
-from gitcontribute_server import embedded, times
+from gitcontribute_server import embedded
+from gitcontribute_server.model import times
 from support.crashing import LOGINS, SET_SIZE, write_until_killed
 from support.reading import coverage, names
 

@@ -17,8 +17,8 @@ from gitcontribute import (
     InvalidSnapshotError,
     InvalidUriError,
 )
-from gitcontribute_server.cli.exits import CommandError
-from gitcontribute_server.cli.roster import read_roster
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.roster import read_roster
 from gitcontribute_server.sync import batcher
 from support.reading import SETS, SEVEN_FACETS, actor, between, coverage, names
 
@@ -108,7 +108,7 @@ def test_rosters(tmp_path, examples):
     @given(st.lists(st.sampled_from(pieces) | st.binary(max_size=3), max_size=25).map(b"".join))
     def check(content):
         (tmp_path / "roster.csv").write_bytes(content)
-        with suppress(CommandError):
+        with suppress(InputError):
             assert read_roster(tmp_path / "roster.csv")
 
     check()

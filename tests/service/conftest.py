@@ -3,10 +3,10 @@ from contextlib import ExitStack
 import pytest
 
 from gitcontribute import Client
-from gitcontribute_server.admin import Admin
-from gitcontribute_server.rpc import access
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.runtime.admin import Admin
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
+from gitcontribute_server.service import access
 
 
 @pytest.fixture

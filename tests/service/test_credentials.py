@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from gitcontribute import GitHubTokenRejectedError, GitHubUnreachableError, InvalidArgumentError
 from gitcontribute_server.github import installation
+from gitcontribute_server.runtime.settings import Settings
 from gitcontribute_server.sandbox import Reply, Sandbox
-from gitcontribute_server.settings import Settings
 from support.reading import only
 
 KEY = rsa.generate_private_key(65537, 2048)

@@ -7,10 +7,11 @@ import pytest
 from grpc import StatusCode
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from gitcontribute import InvalidArgumentError, NotFoundError, PermissionDeniedError, UnauthenticatedError
+from gitcontribute import InvalidArgumentError, NotFoundError, UnauthenticatedError
 from gitcontribute_server.corpus.access import keys
-from gitcontribute_server.roles import ROLES
-from gitcontribute_server.rpc import access
+from gitcontribute_server.model.roles import ROLES
+from gitcontribute_server.service import access
+from gitcontribute_server.service.table import RPCS
 from support.reading import SEVEN_FACETS, YEAR_2025, read_facet
 from support.serving import METHODS, eventually, health, path_of, raw_call, run
 
@@ -27,7 +28,7 @@ def roles_for(name):
 
 
 def test_the_table_of_roles_lists_exactly_the_rpcs():
-    assert set(access.ROLE_NEEDED) == {*METHODS, "ServerReflectionInfo"}
+    assert set(RPCS) == set(METHODS)
 
 
 def test_every_rpc_with_no_key_a_revoked_key_and_each_role(serve, admin, new_key):
@@ -41,15 +42,6 @@ def test_every_rpc_with_no_key_a_revoked_key_and_each_role(serve, admin, new_key
         for role, key in held.items():
             expected = StatusCode.INVALID_ARGUMENT if role in roles_for(name) else StatusCode.PERMISSION_DENIED
             assert raw_call(address, name, GARBAGE, key).code() == expected, (name, role)
-
-
-def test_an_rpc_without_a_role_is_closed_to_all(serve, client_of, new_key, monkeypatch):
-    monkeypatch.delitem(access.ROLE_NEEDED, "GetStats")
-    server = serve()
-    with pytest.raises(PermissionDeniedError):
-        client_of(server).corpus.get_stats()
-    with pytest.raises(PermissionDeniedError):
-        client_of(server, key=new_key("admin")).corpus.get_stats()
 
 
 def test_a_stranger_is_refused_before_sending_a_request(serve, new_key):

@@ -10,7 +10,6 @@ import trustme
 
 from gitcontribute import InvalidArgumentError, ServerUnavailableError, UnauthenticatedError
 from gitcontribute_server.rpc import listening
-from gitcontribute_server.settings import Settings
 from support.serving import run
 
 
@@ -40,18 +39,18 @@ def as_if_exposed(monkeypatch):
 @pytest.mark.parametrize("listen", ["0.0.0.0:1", "[::]:1", "192.0.2.1:1", "corpus.example:1", "localhost.example:1"])
 def test_other_addresses_need_tls(listen):
     with pytest.raises(InvalidArgumentError, match="needs TLS"):
-        listening.Listener(Settings(listen=listen))  # it checks, and binds nothing
+        listening.Listener(listen, None, None, plaintext=False)  # it checks, and binds nothing
 
 
 @pytest.mark.parametrize("listen", ["127.0.0.1:1", "[::1]:1", "localhost:1", "50051"])
 def test_loopback_does_not(listen):
-    assert not listening.Listener(Settings(listen=listen)).is_exposed
+    assert not listening.Listener(listen, None, None, plaintext=False).is_exposed
 
 
 @pytest.mark.parametrize("listen", ["localhost", ":1", "::1:1", "localhost:65536", "http://localhost:1", "unix:/a:1"])
 def test_what_is_no_address(listen):
     with pytest.raises(InvalidArgumentError, match="HOST:PORT"):
-        listening.Listener(Settings(listen=listen))
+        listening.Listener(listen, None, None, plaintext=False)
 
 
 @pytest.mark.parametrize("mesh", [False, True])

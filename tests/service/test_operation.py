@@ -16,11 +16,11 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from gitcontribute import Client, InternalError, ServerBusyError, ServerUnavailableError
 from gitcontribute import v1 as pb
-from gitcontribute_server import logs
-from gitcontribute_server.corpus import Corpus
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.rpc.dispatch import PLACES
-from gitcontribute_server.rpc.sync_service import MAX_SYNCS
-from gitcontribute_server.server import MAX_REQUEST_BYTES
+from gitcontribute_server.runtime import logs
+from gitcontribute_server.runtime.server import MAX_REQUEST_BYTES
+from gitcontribute_server.service.backend import MAX_SYNCS
 from support.reading import actor
 from support.serving import ServeProcess, eventually, health, raw_call
 

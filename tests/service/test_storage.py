@@ -22,8 +22,9 @@ from gitcontribute import (
     StorageUnavailableError,
 )
 from gitcontribute_server import embedded
-from gitcontribute_server.admin import Admin
-from gitcontribute_server.corpus import Corpus, formats
+from gitcontribute_server.corpus import formats
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.runtime.admin import Admin
 from gitcontribute_server.sandbox import populate
 from support.postgres import ThrowawayPostgres, find_binaries
 from support.reading import actor

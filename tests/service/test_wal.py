@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from gitcontribute_server.corpus import Corpus
+from gitcontribute_server.corpus.store import Corpus
 
 
 def test_a_copy_that_lost_the_mode_is_written_beside_a_reader(tmp_path):

@@ -1,9 +1,9 @@
 """A writer for another process, which replaces sets until it is killed."""
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.corpus import Corpus
-from gitcontribute_server.readings import Findings, Member, Reading, Sighting
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model import times
+from gitcontribute_server.model.readings import Findings, Reading, SetMember, Sighting
 
 LOGINS = [f"user{n}" for n in range(4)]
 SET_SIZE = 150
@@ -20,7 +20,7 @@ def generation(tick):
         observed_at=times.stamp(tick.instant),
     )
     links = (pb.SocialAccount(provider="generic", url=f"{tick.instant}/{n}") for n in range(SET_SIZE))
-    reading = Reading(observation, members=[Member(pb.FacetItem(social_account=link)) for link in links])
+    reading = Reading(observation, members=[SetMember(pb.FacetItem(social_account=link)) for link in links])
     return [
         Findings([Sighting(number, None, pb.ACTOR_KIND_USER, login, tick.sequence)], [reading])
         for number, login in enumerate(LOGINS, 1)

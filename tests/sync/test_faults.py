@@ -16,9 +16,9 @@ from gitcontribute import (
 from gitcontribute import v1 as pb
 from gitcontribute_server.github import limits
 from gitcontribute_server.github.endpoints import endpoints
+from gitcontribute_server.runtime.server import Server
+from gitcontribute_server.runtime.settings import Settings
 from gitcontribute_server.sandbox import Reply, populate
-from gitcontribute_server.server import Server
-from gitcontribute_server.settings import Settings
 from support.reading import SETS, SEVEN_FACETS, YEAR_2025, actor, names, only, verdict
 
 

@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from gitcontribute_server.cli.exits import UsageError
-from gitcontribute_server.cli.files import STDIN
-from gitcontribute_server.cli.lockfile import Pin, read_lock
-from gitcontribute_server.cli.roster import Member, read_roster, without_repeats
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.files import STDIN
+from gitcontribute_server.inputs.lockfile import Pin, read_lock
+from gitcontribute_server.inputs.roster import RosterEntry, read_roster, without_repeats
 
 REFS_PER_CALL = 100
 
@@ -41,18 +41,18 @@ class Accounts:
 
     def __post_init__(self) -> None:
         if self.column and not self.file:
-            raise UsageError("--column names a column of a roster. Give the roster with --file.")
+            raise InputError("--column names a column of a roster. Give the roster with --file.")
 
     @property
     def given(self) -> bool:
         return bool(self.logins or self.file)
 
     @cached_property
-    def members(self) -> list[Member]:
+    def members(self) -> list[RosterEntry]:
         if not self.given:
-            raise UsageError("Name at least one login, or a roster with --file.")
+            raise InputError("Name at least one login, or a roster with --file.")
         listed = read_roster(self.file, self.column) if self.file else []
-        return without_repeats([*listed, *map(Member.parse, self.logins or [])])
+        return without_repeats([*listed, *map(RosterEntry.parse, self.logins or [])])
 
     @property
     def lock_path(self) -> Path | None:
@@ -66,7 +66,7 @@ class Accounts:
         path = self.lock_path
         return read_lock(path) if path and (self.lock or path.exists()) else {}
 
-    def ref_of(self, member: Member) -> str | None:
+    def ref_of(self, member: RosterEntry) -> str | None:
         """The pinned ID if there is one, so that a login's next holder is never taken for the member.
 
         None if the lock says that the login named nobody.
@@ -74,7 +74,7 @@ class Accounts:
         pin = self.pins.get(member.identity)
         return pin.ref if pin else member.ref
 
-    def words(self, members: Sequence[Member] = ()) -> list[str]:
+    def words(self, members: Sequence[RosterEntry] = ()) -> list[str]:
         """The arguments that name some of these accounts, or all, in a suggested command."""
         lock = ["--lock", str(self.lock_path)]
         if members and (len(members) <= 5 or not self.file):

@@ -12,9 +12,10 @@ from gitcontribute_server.cli import options
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.options import KindName
-from gitcontribute_server.cli.output import listed, note
-from gitcontribute_server.cli.periods import Period, parse_period, settled_until
-from gitcontribute_server.cli.roster import Member
+from gitcontribute_server.cli.output import note
+from gitcontribute_server.inputs.periods import Period, parse_period, settled_until
+from gitcontribute_server.inputs.roster import RosterEntry
+from gitcontribute_server.model.wording import listed
 lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class Selection:
 class Person:
     """One account, however often and under whatever logins the roster lists it."""
 
-    member: Member
+    member: RosterEntry
     actor: Actor | None
     """None if the corpus has not seen it."""
     doubtful: bool

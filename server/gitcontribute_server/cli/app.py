@@ -11,6 +11,7 @@ import typer
 
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
+from gitcontribute_server.inputs.errors import InputError
 lazy from gitcontribute import GitContributeError
 
 # Each is the function of that name in the module of that name under `verbs`. Its docstring is its help, and it returns
@@ -107,12 +108,13 @@ def _is_group(parameter: inspect.Parameter) -> bool:
 
 def _explain(error: Exception) -> ExitCode:
     """Prints an expected error as one line. Anything else is a fault of ours, and keeps its traceback."""
-    if isinstance(error, CommandError):
-        code, details = error.exit_code, error.details
+    if isinstance(error, InputError):
+        code, details = ExitCode.USAGE, error.details
+    elif isinstance(error, GitContributeError | CommandError):
+        is_invalid = isinstance(error, GitContributeError) and error.reason.startswith("invalid_")
+        code, details = ExitCode.USAGE if is_invalid else ExitCode.FAILED, ()
     else:
-        if not isinstance(error, GitContributeError):
-            raise error
-        code, details = (ExitCode.USAGE if str(error.reason).startswith("invalid_") else ExitCode.FAILED), ()
+        raise error
     note(f"Error: {error}", "red")
     for detail in details:
         note(f"  {detail}", "red")

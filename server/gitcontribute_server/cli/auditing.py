@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.lockfile import Pin
-from gitcontribute_server.cli.roster import Member
 from gitcontribute_server.cli.syncing import SyncRun, why_short
+from gitcontribute_server.inputs.lockfile import Pin
+from gitcontribute_server.inputs.roster import RosterEntry
 lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ Finding = Literal["ok", "taken_over", "gone", "renamed", "not_a_user", "could_no
 class Check:
     """What an audit learned of one login."""
 
-    member: Member
+    member: RosterEntry
     finding: Finding
     pin: Pin | None
     """Whom the login stands for: from the lock, else as first seen. None if even that is unknown."""
@@ -57,7 +57,7 @@ class Check:
         return Pin(self.pin.database_id, self._mark)
 
 
-def audit_members(client: Client, run: SyncRun, members: Sequence[Member], pins: Mapping[str, Pin]) -> list[Check]:
+def audit_members(client: Client, run: SyncRun, members: Sequence[RosterEntry], pins: Mapping[str, Pin]) -> list[Check]:
     """Checks 100 logins a request, and then looks up the pinned account of each login that no longer names it."""
 
     unpinned = [member.ref for member in members if member.identity not in pins]
@@ -76,7 +76,7 @@ def audit_members(client: Client, run: SyncRun, members: Sequence[Member], pins:
 
 @dataclass
 class _Sighting:
-    member: Member
+    member: RosterEntry
     answer: SyncResult | None
     pin: Pin | None
 

@@ -11,12 +11,13 @@ from typing import Annotated, Any
 
 import typer
 
-from gitcontribute_server.cli.exits import CommandError, UsageError
-from gitcontribute_server.cli.periods import parse_past
+from gitcontribute_server.cli.exits import CommandError
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import parse_past
 lazy from gitcontribute import Client, SnapshotToken
 lazy from gitcontribute_server import embedded
-lazy from gitcontribute_server.admin import Admin
-lazy from gitcontribute_server.settings import Settings
+lazy from gitcontribute_server.runtime.admin import Admin
+lazy from gitcontribute_server.runtime.settings import Settings
 
 _LONGEST_NAME = 36  # of a snapshot. A token is longer.
 
@@ -45,12 +46,12 @@ class OwnDatabase:
 
     def __post_init__(self) -> None:
         if self.database is not None and not self.database.strip():
-            raise UsageError("--database is empty. Give a path or a URL, or leave it out for the default corpus.")
+            raise InputError("--database is empty. Give a path or a URL, or leave it out for the default corpus.")
 
     def admin(self) -> Admin:
         """A shell that is set up for a server must not have the default corpus taken for that server's."""
         if not self.database and os.environ.get(_variable("server")):
-            raise UsageError(f"This works on a database, not through {_variable('server')}. Give --database.")
+            raise InputError(f"This works on a database, not through {_variable('server')}. Give --database.")
 
         return Admin(self.database)
 
@@ -123,14 +124,14 @@ class Connection(LocalCorpus):
         if not self.server or not self.database:
             return bool(self.server)
         if bool(self._typed("server")) == bool(self._typed("database")):
-            raise UsageError("A server has its own corpus: give --server or --database, not both.")
+            raise InputError("A server has its own corpus: give --server or --database, not both.")
         return bool(self._typed("server"))
 
     def _remote(self) -> Client:
 
         assert self.server
         if self._typed("github_url"):
-            raise UsageError("A server has its own GitHub URL: give --server or --github-url, not both.")
+            raise InputError("A server has its own GitHub URL: give --server or --github-url, not both.")
         if self.plaintext:
             return Client(self.server, key=self.key, ca=self.ca, tls=False, allow_plaintext_key=True)
         return Client(self.server, key=self.key, ca=self.ca)

@@ -37,15 +37,3 @@ class ExitCode(IntEnum):
 
 class CommandError(Exception):
     """Ends the command with a message that names the cause, and no traceback."""
-
-    exit_code = ExitCode.FAILED
-
-    def __init__(self, message: str, *details: str) -> None:
-        super().__init__(message)
-        self.details = details
-
-
-class UsageError(CommandError):
-    """What the user typed or supplied is wrong."""
-
-    exit_code = ExitCode.USAGE

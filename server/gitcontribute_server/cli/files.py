@@ -1,25 +1,13 @@
-"""The user's own text files: read with clear errors, and replaced whole or not at all."""
+"""Files that the command writes: replaced whole or not at all."""
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from gitcontribute_server.cli.exits import CommandError, UsageError
-
-STDIN = Path("-")
-
-
-def read_text(path: Path) -> str:
-    try:
-        return (sys.stdin.buffer.read() if path == STDIN else path.read_bytes()).decode("utf-8-sig")
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. In a spreadsheet, save it as 'CSV UTF-8'.") from None
+from gitcontribute_server.cli.exits import CommandError
 
 
 @contextmanager

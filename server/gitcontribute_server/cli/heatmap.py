@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from gitcontribute_server.cli.periods import DAY, Period, midnight
+from gitcontribute_server.inputs.periods import DAY, Period, midnight
 
 if TYPE_CHECKING:
     from gitcontribute import ContributionPeriod, Interval

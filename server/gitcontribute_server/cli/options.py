@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, get_args
 
 import typer
 
-from gitcontribute_server.cli.exits import UsageError
-from gitcontribute_server.cli.periods import Period
-from gitcontribute_server.cli.roster import Member
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import Period
+from gitcontribute_server.inputs.roster import RosterEntry
 
 FacetName = Literal[
     "profile",
@@ -77,7 +77,7 @@ def organization_key(login: str | None) -> str:
     """What the SDK takes as `organization_node_id`."""
     if login is None:
         return ""
-    member = Member.parse(login)
+    member = RosterEntry.parse(login)
     return f"github:login:{member.login}" if member.login else member.ref
 
 
@@ -86,13 +86,13 @@ def facets_to_sync(named: list[FacetName] | None, period: Period | None, org: st
     undated: list[FacetName] = [name for name in FACETS if name in (named or FACETS) and name != "contributions"]
     if period is None:
         if org or "contributions" in (named or []):
-            raise UsageError("Contributions are read by period. Add one, such as --period 2025.")
+            raise InputError("Contributions are read by period. Add one, such as --period 2025.")
         return undated
     if period.start >= datetime.now(UTC):
-        raise UsageError(f"The period {period} has not begun.")
+        raise InputError(f"The period {period} has not begun.")
     return [*undated, "contributions"]
 
 
 def one_format(as_json: bool, as_csv: bool) -> None:
     if as_json and as_csv:
-        raise UsageError("Give --json or --csv, not both.")
+        raise InputError("Give --json or --csv, not both.")

@@ -18,7 +18,8 @@ from rich.console import Console, JustifyMethod, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from gitcontribute_server.spreadsheets import inert
+from gitcontribute_server.model.spreadsheets import inert
+from gitcontribute_server.model.wording import counted, label
 
 if TYPE_CHECKING:
     from gitcontribute import Repository
@@ -62,21 +63,6 @@ def status(name: str) -> Text:
     """The name of a status, a verdict or a finding, in its colour."""
     style = next((style for style, names in _STATUS_STYLES.items() if name in names), "dim")
     return text(label(name), style)
-
-
-def label(name: str) -> str:
-    """An identifier as words."""
-    return name.replace("_", " ")
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(names: Iterable[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 
 def shown_of(shown: int, total: int, noun: str) -> str:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 lazy from rich.progress import Progress, TimeElapsedColumn
 
 from gitcontribute_server.cli.accounts import in_calls
-from gitcontribute_server.cli.output import console, counted, moment, note
+from gitcontribute_server.cli.output import console, moment, note
+from gitcontribute_server.model.wording import counted
 lazy from gitcontribute import GitContributeError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from gitcontribute_server.cli.activity import Person
 from gitcontribute_server.cli.output import PRIVATE, repository_name
-from gitcontribute_server.cli.periods import Period
+from gitcontribute_server.inputs.periods import Period
 
 if TYPE_CHECKING:
     from gitcontribute import ContributionSum

@@ -11,11 +11,11 @@ lazy from alembic import command
 lazy from alembic.config import Config
 
 from gitcontribute import IncompatibleCorpusError, NotFoundError, StorageUnavailableError
-from gitcontribute_server import times
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.database import Database
+from gitcontribute_server.model import times
 
-FORMATS = ("0001",)
+FORMATS = ("0001", "0002")
 """Alembic's revisions, oldest first. Listed here so that opening a current corpus need not load Alembic."""
 
 MIGRATIONS = Path(__file__).parent / "migrations"

@@ -6,7 +6,7 @@ from typing import Any
 from google.protobuf.wrappers_pb2 import StringValue
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
+from gitcontribute_server.model import times
 
 
 def to_row(observation: pb.Observation) -> dict[str, Any]:

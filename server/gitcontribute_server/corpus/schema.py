@@ -15,9 +15,9 @@ OPEN = 2**62
 GLOBAL = 0
 """The `organization_id` of contributions that no organization scopes."""
 
-# A row's `audience`. Insiders may see facts of the viewer scope. Where the two are told different things, each has a
-# row of its own.
-EVERYONE, INSIDERS, OUTSIDERS = 0, 1, 2
+# A row's `audience`: everyone, only callers who see the viewer scope, or only those who do not. Where the two kinds of
+# caller are told different things, each has a row of its own.
+EVERYONE, VIEWER_READERS, PUBLIC_READERS = 0, 1, 2
 
 
 def at_snapshot(table: FromClause) -> ColumnElement[bool]:
@@ -64,10 +64,10 @@ corpus = plain_table(
 revisions = plain_table(
     "revisions",
     *integers("number", "nonce", "committed_at"),
-    *integers("horizon", "actors", nullable=True),
+    *integers("latest_fact_time", "actors", nullable=True),
     key="number",
 )
-"""For planning: no fact so far is dated after `horizon`, and about `actors` actors have been seen."""
+"""For planning: no fact so far is dated after `latest_fact_time`, and about `actors` actors have been seen."""
 
 forgotten = plain_table("forgotten", *texts("digest"), key="digest")
 """Keyed hashes of the IDs that are never stored again."""

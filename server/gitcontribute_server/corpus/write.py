@@ -9,10 +9,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, and_, bindparam, delete, func, select, update
 
-from gitcontribute_server import times
 from gitcontribute_server.corpus.schema import OPEN, corpus, is_open, revisions
 from gitcontribute_server.corpus.sql import Query, Session, list_for, number, string
 from gitcontribute_server.corpus.tokens import Commit
+from gitcontribute_server.model import times
 
 Record = Mapping[str, Any]
 
@@ -25,7 +25,7 @@ _SAVE_COUNTERS = Query(
     update(corpus).values(last_id=number("ids"), last_sequence=number("sequence"), github_host=string("host"))
 )
 _PREVIOUS = Query(
-    select(*revisions.c["committed_at", "horizon", "actors"]).order_by(revisions.c.number.desc()).limit(1)
+    select(*revisions.c["committed_at", "latest_fact_time", "actors"]).order_by(revisions.c.number.desc()).limit(1)
 )
 
 
@@ -39,8 +39,8 @@ class Write:
         self.github_host: str | None
         # On PostgreSQL this row's lock is the write lock.
         [(self.revision, self._last_id, self.last_sequence, self.github_host)] = session.rows(_RAISE_REVISION)
-        [(self._previous_at, horizon, actors)] = session.rows(_PREVIOUS)
-        self._horizon: int = horizon or 0
+        [(self._previous_at, latest_fact_time, actors)] = session.rows(_PREVIOUS)
+        self._latest_fact_time: int = latest_fact_time or 0
         self.actors: int = actors or 0
         session.ambient.update(revision=self.revision)
         self._added: dict[Table, list[Record]] = defaultdict(list)
@@ -53,7 +53,7 @@ class Write:
 
     def dated(self, instant: int) -> None:
         """Note a time that a search can sort by."""
-        self._horizon = max(self._horizon, instant)
+        self._latest_fact_time = max(self._latest_fact_time, instant)
 
     def add(self, table: Table, row: Record) -> None:
         self._added[table].append(row)
@@ -103,7 +103,12 @@ class Write:
 
     def finish(self) -> Commit:
         commit = Commit(self.revision, secrets.randbits(63))
-        row = {"number": commit.revision, "nonce": commit.nonce, "horizon": self._horizon, "actors": self.actors}
+        row = {
+            "number": commit.revision,
+            "nonce": commit.nonce,
+            "latest_fact_time": self._latest_fact_time,
+            "actors": self.actors,
+        }
         self.add(revisions, {**row, "committed_at": max(times.now(), self._previous_at + 1)})
         self.flush()
         self.session.run(_SAVE_COUNTERS, ids=self._last_id, sequence=self.last_sequence, host=self.github_host)

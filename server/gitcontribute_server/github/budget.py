@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.github.shortfalls import Shortfall
+from gitcontribute_server.model.shortfalls import Shortfall
 
 # Failures with no success between them. Splitting batches must not multiply the load on a GitHub that is down, and
 # one account that always fails must not make it look down.

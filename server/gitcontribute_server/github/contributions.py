@@ -6,12 +6,11 @@ from datetime import date, timedelta
 from itertools import count
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.github import payloads
-from gitcontribute_server.github.reader import Account, Bounds, Read
-from gitcontribute_server.github.shortfalls import CountMismatch, Forbidden, Glitch, Gone, Shortfall, TooHeavy
+from gitcontribute_server.github.reader import Account, Bounds, ReadingDraft
 from gitcontribute_server.github.windows import COMMIT, Cursors, Window, WindowRead
-from gitcontribute_server.times import Span
+from gitcontribute_server.model import payloads, times
+from gitcontribute_server.model.shortfalls import CountMismatch, Forbidden, Glitch, Gone, Shortfall, TooHeavy
+from gitcontribute_server.model.times import Span
 
 _MAX_DAYS = 366
 _HEAVY_COST = 3000
@@ -19,7 +18,7 @@ _HEAVY_COST = 3000
 
 
 async def by_graphql(
-    account: Account, read: Read, span: Span, organization_node_id: str | None, bounds: Bounds
+    account: Account, read: ReadingDraft, span: Span, organization_node_id: str | None, bounds: Bounds
 ) -> None:
     first, last = (times.to_datetime(instant).date() for instant in (span[0], span[1] - 1))
     whole = Window(first, last, organization_node_id)

@@ -7,8 +7,6 @@ from typing import Protocol
 import httpx
 
 from gitcontribute import GitHubTokenRejectedError
-from gitcontribute_server.settings import Settings
-lazy from gitcontribute_server.github.installation import Installation  # only an app needs JWT and RSA
 
 
 class Credential(Protocol):
@@ -34,10 +32,3 @@ class PersonalToken:
 
     def discard(self, token: str) -> bool:
         return False
-
-
-def credential_for(settings: Settings) -> Credential | None:
-    if settings.credential_kind == "app":
-        return Installation(settings)
-    token = settings.github_token.get_secret_value() if settings.github_token else ""
-    return PersonalToken(token) if token.strip() else None

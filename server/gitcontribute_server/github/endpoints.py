@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from gitcontribute import InvalidArgumentError
-from gitcontribute_server.addresses import is_loopback
+from gitcontribute_server.model.addresses import is_loopback
 
 
 @dataclass(frozen=True)

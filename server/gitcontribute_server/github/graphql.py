@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import refs
-from gitcontribute_server.github import payloads
 from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.budget import Budget
-from gitcontribute_server.github.shortfalls import BadResponse, Forbidden, Glitch, Shortfall, TooHeavy, Unsupported
 from gitcontribute_server.github.transport import Response, Transport
-from gitcontribute_server.readings import Sighting, Tick
+from gitcontribute_server.model import payloads, refs
+from gitcontribute_server.model.readings import Sighting, Tick
+from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Glitch, Shortfall, TooHeavy, Unsupported
 
 _IDENTITY = (
     "fragment Identity on Node { __typename id"
@@ -72,7 +71,7 @@ class Unanswered:
     """Lost along with another question's failure. It will do better without that one."""
 
 
-Outcome = Answer | Shortfall | Unanswered
+QuestionResult = Answer | Shortfall | Unanswered
 
 
 class Refused(Exception):
@@ -110,13 +109,13 @@ class Batch:
             roots.append(f"{alias}: {root} {{ ...Identity {' '.join(spreads[target])} }}")
         return "\n".join([f"query({', '.join(declared)}) {{", *roots, "}", *fragments]), variables
 
-    async def send(self, transport: Transport, budget: Budget) -> list[Outcome]:
+    async def send(self, transport: Transport, budget: Budget) -> list[QuestionResult]:
         """One outcome for each question. Raises what befell the query as a whole."""
         access = transport.access
         response = await transport.post_graphql(budget, *self.query(with_viewer=not access.viewer_asked))
         return self._outcomes(response, access, budget)
 
-    def _outcomes(self, response: Response, access: Access, budget: Budget) -> list[Outcome]:
+    def _outcomes(self, response: Response, access: Access, budget: Budget) -> list[QuestionResult]:
         data = response.body.get("data") if isinstance(response.body, dict) else None
         errors: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for error in response.errors:
@@ -142,7 +141,9 @@ class Batch:
             for question in self._questions
         ]
 
-    def _outcome(self, question: Question, data: dict[str, Any], errors: list[dict[str, Any]], tick: Tick) -> Outcome:
+    def _outcome(
+        self, question: Question, data: dict[str, Any], errors: list[dict[str, Any]], tick: Tick
+    ) -> QuestionResult:
         alias, prefix = self._aliases[question.target], self._prefixes[question.selection] + "_"
         found = data.get(alias)
         # An error at the account itself, or at one of its identity's fields, is every selection's.

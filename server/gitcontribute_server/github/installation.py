@@ -16,9 +16,8 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from gitcontribute import GitHubTokenRejectedError, GitHubUnreachableError, InvalidArgumentError
-from gitcontribute_server.github.endpoints import endpoints
-from gitcontribute_server.github.shortfalls import Glitch
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.github.endpoints import Endpoints
+from gitcontribute_server.model.shortfalls import Glitch
 
 _RENEW_EARLY_SECONDS = 300
 _REQUEST_SECONDS = 10
@@ -32,11 +31,10 @@ _REFUSALS = {
 class Installation:
     """Times are by `time.time`, which runs on while the machine sleeps."""
 
-    def __init__(self, settings: Settings) -> None:
-        assert settings.github_app_id and settings.github_app_key
-        self._app_id, installation_id = settings.github_app_id.strip(), settings.github_app_installation_id
-        self._key = _private_key(settings.github_app_key.get_secret_value())
-        self._endpoints = endpoints(settings.github_url)
+    def __init__(self, endpoints: Endpoints, app_id: str, installation_id: int, key: str) -> None:
+        self._app_id = app_id.strip()
+        self._key = _private_key(key)
+        self._endpoints = endpoints
         self._url = f"{self._endpoints.rest}/app/installations/{installation_id}/access_tokens"
         self.fingerprint = hashlib.sha256(f"installation {installation_id}".encode()).hexdigest()[:12]
         self._token = ""

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.github import payloads
 from gitcontribute_server.github.graphql import Selection
-from gitcontribute_server.github.payloads import count, flag, moment, text
-from gitcontribute_server.github.reader import Account, Read
-from gitcontribute_server.github.shortfalls import Forbidden
-from gitcontribute_server.readings import Reading, Tick
+from gitcontribute_server.github.reader import Account, ReadingDraft
+from gitcontribute_server.model import payloads
+from gitcontribute_server.model.payloads import count, flag, moment, text
+from gitcontribute_server.model.readings import Reading, Tick
+from gitcontribute_server.model.shortfalls import Forbidden
 
 # Each fact, with how to parse it and its path in GraphQL and in REST.
 _FACTS: dict[str, tuple[Any, str, str]] = {
@@ -45,20 +45,20 @@ SELECTION = Selection(
 )
 
 
-async def by_graphql(account: Account, read: Read) -> None:
+async def by_graphql(account: Account, read: ReadingDraft) -> None:
     answer = await account.select(SELECTION)
     if answer.withheld:  # its nulls would read as "not set"
         raise Forbidden
     _fill(read, answer.tick, {**answer.identity, **(answer.fields or {})}, unseen=())
 
 
-async def by_rest(account: Account, read: Read, *, has_token: bool) -> None:
+async def by_rest(account: Account, read: ReadingDraft, *, has_token: bool) -> None:
     response = await account.rest_profile()
     reading = _fill(read, response.tick, response.body, unseen=() if has_token else ("public_email",))
     reading.etags = [etag] if (etag := response.headers.get("etag")) else []
 
 
-def _fill(read: Read, tick: Tick, source: Mapping[str, Any], unseen: tuple[str, ...]) -> Reading:
+def _fill(read: ReadingDraft, tick: Tick, source: Mapping[str, Any], unseen: tuple[str, ...]) -> Reading:
     is_rest = read.api == pb.SOURCE_API_REST
     values, unobserved = {}, []
     for name, (parse, graphql_path, rest_path) in _FACTS.items():

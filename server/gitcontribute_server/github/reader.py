@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.graphql import Answer, Selection
-from gitcontribute_server.github.shortfalls import Shortfall
 from gitcontribute_server.github.transport import Response
-from gitcontribute_server.readings import CachedPages, Reading, Sighting, Tick
+from gitcontribute_server.model import times
+from gitcontribute_server.model.readings import CachedPages, Reading, Sighting, Tick
+from gitcontribute_server.model.shortfalls import Shortfall
 
 
 class Account(Protocol):
@@ -42,7 +42,7 @@ class Bounds:
 
 
 @dataclass
-class Read:
+class ReadingDraft:
     """One read in the making."""
 
     facet: pb.Facet.ValueType

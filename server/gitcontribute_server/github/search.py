@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server.github import payloads
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.transport import Transport
-from gitcontribute_server.readings import Sighting
+from gitcontribute_server.model import payloads
+from gitcontribute_server.model.readings import Sighting
 
 RESULT_CAP = 1000
 _SORTS = {

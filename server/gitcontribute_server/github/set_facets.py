@@ -6,11 +6,10 @@ from functools import partial
 from typing import Any
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets
-from gitcontribute_server.github import payloads
 from gitcontribute_server.github.graphql import Selection
-from gitcontribute_server.github.payloads import REPOSITORY_FIELDS, Seen, count, flag, moment, required, text, wrapped
-from gitcontribute_server.readings import Member
+from gitcontribute_server.model import facets, payloads
+from gitcontribute_server.model.payloads import REPOSITORY_FIELDS, Seen, count, flag, moment, required, text, wrapped
+from gitcontribute_server.model.readings import SetMember
 
 _OLDEST_FIRST = "orderBy: {field: CREATED_AT, direction: ASC}"  # an order that no rename or push moves
 
@@ -24,7 +23,7 @@ class SetFacet:
     node_fields: str
     cost: float
     """Of a typical first page, in milliseconds."""
-    parse: Callable[[Any, Seen], Member]
+    parse: Callable[[Any, Seen], SetMember]
     """Takes an entry from either API."""
     rest_list: str | None = None
     rest_params: Mapping[str, str] = field(default_factory=dict)
@@ -37,25 +36,27 @@ class SetFacet:
         return Selection(facets.NAMES[self.facet], self.on, (selected,), cost, (("after", after),))
 
 
-def _social_account(entry: Any, seen: Seen) -> Member:
+def _social_account(entry: Any, seen: Seen) -> SetMember:
     link = pb.SocialAccount(provider=required(text, entry, "provider").lower(), url=required(text, entry, "url"))
-    return Member(pb.FacetItem(social_account=link))
+    return SetMember(pb.FacetItem(social_account=link))
 
 
-def _organization(entry: Any, seen: Seen) -> Member:
+def _organization(entry: Any, seen: Seen) -> SetMember:
     organization = payloads.account(entry, seen, pb.ACTOR_KIND_ORGANIZATION)
     facts = pb.FacetItem(organization=pb.ActorSummary(**wrapped(database_id=organization.database_id)))
-    return Member(facts, organization=organization)
+    return SetMember(facts, organization=organization)
 
 
-def _pin(entry: Any, seen: Seen) -> Member:
+def _pin(entry: Any, seen: Seen) -> SetMember:
     if required(text, entry, "__typename") == "Gist":
         name, url = (required(text, entry, path) for path in ("name", "url"))
         gist = pb.Gist(name=name, url=url, **wrapped(description=text(entry, "description")))
-        return Member(pb.FacetItem(pinned_item=pb.PinnedItem(gist=gist)), is_private=flag(entry, "isPublic") is False)
+        return SetMember(
+            pb.FacetItem(pinned_item=pb.PinnedItem(gist=gist)), is_private=flag(entry, "isPublic") is False
+        )
     repository = payloads.repository(entry, seen)
     pin = pb.PinnedItem(repository=pb.Repository(database_id=repository.database_id))
-    return Member(pb.FacetItem(pinned_item=pin), repository=repository, is_private=repository.is_private)
+    return SetMember(pb.FacetItem(pinned_item=pin), repository=repository, is_private=repository.is_private)
 
 
 # A repository's details, with how to parse each and its path in GraphQL and in REST.
@@ -72,7 +73,7 @@ _DETAILS: dict[str, tuple[Any, str, str]] = {
 _DETAIL_FIELDS = " ".join(path.replace(".name", " { name }") for _, path, _ in _DETAILS.values())
 
 
-def _affiliation(relationship: pb.Relationship.ValueType, entry: Any, seen: Seen) -> Member:
+def _affiliation(relationship: pb.Relationship.ValueType, entry: Any, seen: Seen) -> SetMember:
     repository = payloads.repository(entry, seen)
     is_rest = "private" in entry
     details = {name: parse(entry, rest if is_rest else graphql) for name, (parse, graphql, rest) in _DETAILS.items()}
@@ -83,7 +84,7 @@ def _affiliation(relationship: pb.Relationship.ValueType, entry: Any, seen: Seen
         pushed_at=details.pop("pushed_at"),
         **wrapped(**details),
     )
-    return Member(pb.FacetItem(affiliation=affiliation), repository=repository, is_private=repository.is_private)
+    return SetMember(pb.FacetItem(affiliation=affiliation), repository=repository, is_private=repository.is_private)
 
 
 def _repositories(

@@ -5,12 +5,12 @@ from itertools import count
 from typing import Any
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.github import payloads
-from gitcontribute_server.github.reader import Account, Bounds, Read
+from gitcontribute_server.github.reader import Account, Bounds, ReadingDraft
 from gitcontribute_server.github.set_facets import SetFacet
-from gitcontribute_server.github.shortfalls import BadResponse, CountMismatch, Forbidden
 from gitcontribute_server.github.transport import Response
-from gitcontribute_server.readings import Member, Tick
+from gitcontribute_server.model import payloads
+from gitcontribute_server.model.readings import SetMember, Tick
+from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Forbidden
 
 _PAGE_SIZE = 100
 _PASSES = 3
@@ -20,9 +20,9 @@ _PASSES = 3
 class _Pages:
     """One pass over a list. It fills the read as it goes, so that what was seen survives a failure."""
 
-    def __init__(self, described: SetFacet, read: Read, bounds: Bounds) -> None:
+    def __init__(self, described: SetFacet, read: ReadingDraft, bounds: Bounds) -> None:
         self.raw: list[Any] = []
-        self.members: dict[Any, Member] = {}
+        self.members: dict[Any, SetMember] = {}
         self.etags: list[str] = []
         self._described, self._read, self._bounds = described, read, bounds
 
@@ -55,7 +55,7 @@ class _Pages:
                     member.facts.pinned_item.rank = rank
 
 
-async def by_graphql(account: Account, read: Read, described: SetFacet, bounds: Bounds) -> None:
+async def by_graphql(account: Account, read: ReadingDraft, described: SetFacet, bounds: Bounds) -> None:
     """Complete when every page came, no entry was null, and the distinct entries equal GitHub's count on each page."""
     pages_read = count()
     for _ in range(_PASSES):
@@ -83,7 +83,7 @@ async def by_graphql(account: Account, read: Read, described: SetFacet, bounds: 
             return
 
 
-async def by_rest(account: Account, read: Read, described: SetFacet, bounds: Bounds) -> None:
+async def by_rest(account: Account, read: ReadingDraft, described: SetFacet, bounds: Bounds) -> None:
     """Complete when there is no next page, GitHub reports no omission, and the pages did not shift meanwhile."""
     cached = await account.cached(described.facet)
     known = list(zip(cached.etags, json.loads(cached.payload), strict=False)) if cached else []

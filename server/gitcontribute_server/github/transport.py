@@ -21,8 +21,8 @@ from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.credentials import Credential
 from gitcontribute_server.github.endpoints import Endpoints
 from gitcontribute_server.github.limits import Ledger, Resource, Work
-from gitcontribute_server.github.shortfalls import BadResponse, Forbidden, Glitch, Shortfall
-from gitcontribute_server.readings import Tick
+from gitcontribute_server.model.readings import Tick
+from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Glitch, Shortfall
 
 ATTEMPTS = 7
 BACKOFF = wait_random_exponential(multiplier=0.1, max=5)

@@ -7,12 +7,11 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.github import payloads
 from gitcontribute_server.github.graphql import Answer, Selection
-from gitcontribute_server.github.payloads import REPOSITORY_FIELDS, Seen, count, entries, required, text
-from gitcontribute_server.github.shortfalls import BadResponse, CountMismatch, Forbidden, Shortfall
-from gitcontribute_server.readings import Item, RepositorySighting, Tick
+from gitcontribute_server.model import payloads, times
+from gitcontribute_server.model.payloads import REPOSITORY_FIELDS, Seen, count, entries, required, text
+from gitcontribute_server.model.readings import Item, RepositorySighting, Tick
+from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Forbidden, Shortfall
 
 COMMIT = pb.CONTRIBUTION_KIND_COMMIT
 Cursors = Mapping[pb.ContributionKind.ValueType, str | None]

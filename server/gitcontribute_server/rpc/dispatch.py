@@ -1,5 +1,6 @@
 """What every call goes through on its way to its handler, and back."""
 
+import math
 import random
 import re
 import threading
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
@@ -16,13 +17,13 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from gitcontribute import GitContributeError, InvalidArgumentError, ServerBusyError, ServerUnavailableError
-from gitcontribute_server import logs
-from gitcontribute_server.roles import covers
-from gitcontribute_server.rpc.access import OWNER, ROLE_NEEDED, Identity, Keyring, authorize
+from gitcontribute_server.model.roles import covers
 from gitcontribute_server.rpc.statuses import code_of, expected, trailers_of
-from gitcontribute_server.rpc.validation import validate
-
-Lane = Literal["read", "write", "stream"]
+from gitcontribute_server.service import request_ids
+from gitcontribute_server.service.access import OWNER, Identity, Keyring, authorize
+from gitcontribute_server.service.backend import Backend
+from gitcontribute_server.service.table import Lane, Rpc
+from gitcontribute_server.service.validation import validate
 
 PLACES: dict[Lane, int] = {"read": 16, "write": 96, "stream": 32}
 """The most calls that run at once. Further reads wait their turn, on threads of their own. The others are refused."""
@@ -32,20 +33,30 @@ _SANE_REQUEST_ID = re.compile(r"[\w.:=/+-]{1,128}", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
-class Caller:
+class GrpcCall:
+    """A `Call` that came over gRPC."""
+
+    backend: Backend
+    sees_viewer_scope: bool
     context: grpc.ServicerContext
-    insider: bool
-    """Whether it may see facts of the viewer scope."""
-    check: Callable[[], object]
-    """Raises once its key is revoked or the server is stopping. A stream that waits between messages calls it."""
+    readmit: Callable[[], object]
+    """Raises once its key is revoked or the server is stopping."""
 
+    def seconds_left(self) -> float:
+        seconds = self.context.time_remaining()
+        return math.inf if seconds is None else seconds
 
-Handler = Callable[[Any, Caller], Any]
-"""Takes a valid request. Returns the response, or for a stream an iterator of them."""
+    def when_ended(self, callback: Callable[[], None]) -> None:
+        if not self.context.add_callback(callback):  # gRPC drops the callback of a call that has already ended
+            callback()
+
+    def is_listening(self) -> bool:
+        self.readmit()
+        return self.context.is_active()
 
 
 @dataclass(slots=True)
-class Outcome:
+class CallRecord:
     rpc: str
     context: grpc.ServicerContext
     code: grpc.StatusCode = grpc.StatusCode.CANCELLED
@@ -57,8 +68,9 @@ class Outcome:
 class Dispatcher:
     """Without a keyring, every caller is the corpus's owner."""
 
-    def __init__(self, keyring: Keyring | None) -> None:
-        self.observers: list[Callable[[Outcome], None]] = []
+    def __init__(self, backend: Backend, keyring: Keyring | None) -> None:
+        self._backend = backend
+        self.observers: list[Callable[[CallRecord], None]] = []
         """Told of each call as it ends."""
         self.is_stopping = False
         self._keyring = keyring
@@ -72,14 +84,13 @@ class Dispatcher:
     def in_flight(self) -> dict[str, int]:
         return {str(lane): count for lane, count in self._in_flight.items()}
 
-    def service(self, service: ServiceDescriptor, handlers: Mapping[str, Handler]) -> grpc.GenericRpcHandler:
-        methods = {method.name: self._method(method, handlers[method.name]) for method in service.methods}
+    def service(self, service: ServiceDescriptor, rpcs: Mapping[str, Rpc]) -> grpc.GenericRpcHandler:
+        methods = {method.name: self._method(method, rpcs[method.name]) for method in service.methods}
         return grpc.method_handlers_generic_handler(service.full_name, methods)
 
-    def _method(self, method: MethodDescriptor, handler: Handler) -> grpc.RpcMethodHandler[Any, Any]:
+    def _method(self, method: MethodDescriptor, rpc: Rpc) -> grpc.RpcMethodHandler[Any, Any]:
         """To gRPC, every method takes a stream, which is the same on the wire. So no request is read before its key."""
         request_class = GetMessageClass(method.input_type)
-        lane = _lane_of(method)
 
         def parsed(serialized: bytes | None) -> Any:
             if serialized is None:
@@ -97,27 +108,27 @@ class Dispatcher:
             return request
 
         def unary(messages: Iterator[bytes], context: grpc.ServicerContext) -> Any:
-            with self._call(method.name, lane, context) as caller:
-                return handler(request_of(messages), caller).SerializeToString()
+            with self._call(method.name, rpc, context) as call:
+                return rpc.handler(call, request_of(messages)).SerializeToString()
 
         def stream(messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
-            with self._call(method.name, lane, context) as caller:
-                for response in handler(request_of(messages), caller):
-                    caller.check()
+            with self._call(method.name, rpc, context) as call:
+                for response in rpc.handler(call, request_of(messages)):
+                    call.readmit()
                     yield response.SerializeToString()
 
-        if lane == "stream":
+        if rpc.lane == "stream":
             return grpc.stream_stream_rpc_method_handler(stream)
-        if lane == "read":
+        if rpc.lane == "read":
             unary.experimental_thread_pool = self._read_threads  # type: ignore[attr-defined]
         return grpc.stream_unary_rpc_method_handler(unary)
 
     @contextmanager
-    def _call(self, rpc: str, lane: Lane, context: grpc.ServicerContext) -> Iterator[Caller]:
-        outcome, started = Outcome(rpc, context), time.perf_counter()
+    def _call(self, name: str, rpc: Rpc, context: grpc.ServicerContext) -> Iterator[GrpcCall]:
+        record, started = CallRecord(name, context), time.perf_counter()
         headers: dict[str, Any] = dict(context.invocation_metadata())
         request_id = _request_id(headers.get(_REQUEST_ID, ""))
-        logs.request_id.set(request_id)
+        request_ids.request_id.set(request_id)
         trailers: tuple[tuple[str, str | bytes], ...] = ((_REQUEST_ID, request_id),)
         context.set_trailing_metadata(trailers)
 
@@ -125,29 +136,29 @@ class Dispatcher:
             if self.is_stopping:
                 raise ServerUnavailableError("The server is shutting down. Try again, or on another replica.")
             identity = self._keyring.identify(headers.get("authorization", "")) if self._keyring else OWNER
-            outcome.key_id = identity.key_id
-            authorize(identity, rpc)
+            record.key_id = identity.key_id
+            authorize(identity, name, rpc.role)
             return identity
 
         try:
-            caller = Caller(context, covers(admit().role, "read"), admit)
-            with self._place(lane):
-                yield caller
+            call = GrpcCall(self._backend, covers(admit().role, "read"), context, admit)
+            with self._place(rpc.lane):
+                yield call
             if context.is_active():  # otherwise the caller left, and got no answer
-                outcome.code = grpc.StatusCode.OK
+                record.code = grpc.StatusCode.OK
         except grpc.RpcError:  # gRPC has ended the call: the caller left, or its message is too large
             raise
         except Exception as caught:
-            outcome.error = error = expected(caught, request_id)
-            outcome.code = code_of(error.reason)
+            record.error = error = expected(caught, request_id)
+            record.code = code_of(error.reason)
             message, details = trailers_of(error)
             context.set_trailing_metadata(trailers + details)
-            context.abort(outcome.code, message)
+            context.abort(record.code, message)
         finally:
-            outcome.seconds = time.perf_counter() - started
-            logs.request_id.set(request_id)  # an abandoned stream is closed outside its own context
+            record.seconds = time.perf_counter() - started
+            request_ids.request_id.set(request_id)  # an abandoned stream is closed outside its own context
             for observe in self.observers:
-                observe(outcome)
+                observe(record)
 
     @contextmanager
     def _place(self, lane: Lane) -> Iterator[None]:
@@ -160,12 +171,6 @@ class Dispatcher:
         finally:
             with self._counting:
                 self._in_flight[lane] -= 1
-
-
-def _lane_of(method: MethodDescriptor) -> Lane:
-    if method.server_streaming:
-        return "stream"
-    return "read" if ROLE_NEEDED.get(method.name) in ("public", "read") else "write"
 
 
 def _request_id(given: str) -> str:

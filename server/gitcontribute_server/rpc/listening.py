@@ -11,8 +11,7 @@ lazy import ssl
 import grpc
 
 from gitcontribute import InvalidArgumentError, ServerUnavailableError
-from gitcontribute_server.addresses import is_loopback
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.model.addresses import is_loopback
 
 
 class Address(NamedTuple):
@@ -42,11 +41,11 @@ class Address(NamedTuple):
 class Listener:
     """The checked settings of a server's port."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.address = Address.parse(settings.listen)
+    def __init__(self, listen: str, tls_cert: Path | None, tls_key: Path | None, *, plaintext: bool) -> None:
+        self.address = Address.parse(listen)
         self.is_exposed = not is_loopback(self.address.host)
-        self.tls = _tls(settings)
-        if self.is_exposed and not (self.tls or settings.listen_plaintext):
+        self.tls = _tls(tls_cert, tls_key, plaintext)
+        if self.is_exposed and not (self.tls or plaintext):
             raise InvalidArgumentError(
                 f"Listening on {self.address} opens the corpus to the network, which needs TLS. "
                 "Give --tls-cert and --tls-key or, behind a mesh that encrypts, --listen-plaintext."
@@ -62,15 +61,15 @@ class Listener:
             return Address(host, server.add_insecure_port(str(self.address)))
 
 
-def _tls(settings: Settings) -> grpc.ServerCredentials | None:
-    if not (settings.tls_cert or settings.tls_key):
+def _tls(tls_cert: Path | None, tls_key: Path | None, plaintext: bool) -> grpc.ServerCredentials | None:
+    if not (tls_cert or tls_key):
         return None
-    if not (settings.tls_cert and settings.tls_key):
+    if not (tls_cert and tls_key):
         raise InvalidArgumentError("TLS needs both --tls-cert and --tls-key.")
-    if settings.listen_plaintext:
+    if plaintext:
         raise InvalidArgumentError("Give --listen-plaintext or a TLS certificate, not both.")
 
-    cert, key = settings.tls_cert.expanduser(), settings.tls_key.expanduser()
+    cert, key = tls_cert.expanduser(), tls_key.expanduser()
     pair = _read(key, "--tls-key"), _read(cert, "--tls-cert")
     try:  # here too, gRPC would not say what is wrong
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(cert, key, password="")

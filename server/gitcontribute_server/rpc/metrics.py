@@ -9,9 +9,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from gitcontribute import GitContributeError
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.jobs.store import count_by_state
-from gitcontribute_server.rpc.dispatch import Dispatcher, Outcome
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.rpc.dispatch import CallRecord, Dispatcher
 from gitcontribute_server.rpc.listening import Address
 
 if TYPE_CHECKING:
@@ -66,9 +66,9 @@ class Metrics(Collector):
             return count_by_state(session)
         return {}
 
-    def _count(self, outcome: Outcome) -> None:
-        self._calls.labels(outcome.rpc, outcome.code.name).inc()
-        self._seconds.labels(outcome.rpc).observe(outcome.seconds)
+    def _count(self, record: CallRecord) -> None:
+        self._calls.labels(record.rpc, record.code.name).inc()
+        self._seconds.labels(record.rpc).observe(record.seconds)
 
 
 def _gauge(name: str, summary: str, label: str, values: dict[str, int]) -> Metric:

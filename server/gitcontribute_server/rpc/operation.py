@@ -10,8 +10,9 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.rpc.dispatch import Caller, Dispatcher, Outcome
+from gitcontribute_server.rpc.dispatch import CallRecord, Dispatcher
 from gitcontribute_server.rpc.health import Health
+from gitcontribute_server.service.table import Rpc
 
 _SERVICES = [service.full_name for service in pb.SERVICES]
 # The messages of other failures quote the request, and whom a caller asked about is not the log's business.
@@ -19,19 +20,19 @@ _OPERATORS_CONCERN = (StatusCode.UNAVAILABLE, StatusCode.FAILED_PRECONDITION, St
 _log = logging.getLogger("gitcontribute")
 
 
-def log_call(outcome: Outcome) -> None:
-    error = outcome.error
-    is_concern = outcome.code in _OPERATORS_CONCERN
+def log_call(record: CallRecord) -> None:
+    error = record.error
+    is_concern = record.code in _OPERATORS_CONCERN
     level = logging.WARNING if is_concern else logging.INFO
     if _log.isEnabledFor(level):
         fields = {
-            "rpc": outcome.rpc,
-            "code": outcome.code.name,
+            "rpc": record.rpc,
+            "code": record.code.name,
             "reason": error.reason.name if error else None,
             "error": error.message if error and is_concern else None,
-            "ms": round(outcome.seconds * 1000, 2),
-            "key_id": outcome.key_id,
-            "peer": outcome.context.peer(),
+            "ms": round(record.seconds * 1000, 2),
+            "key_id": record.key_id,
+            "peer": record.context.peer(),
         }
         _log.log(level, "Call", extra={"fields": fields})
 
@@ -46,8 +47,10 @@ def add_reflection(server: grpc.Server, dispatcher: Dispatcher) -> None:
     """It is a stream like any other: it needs a key, and takes one of the streams' places."""
     servicer = reflection.ReflectionServicer([*_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME])
 
-    def describe(requests: Any, caller: Caller) -> Any:
-        return servicer.ServerReflectionInfo(requests, caller.context)
+    def describe(call: Any, requests: Any) -> Any:
+        return servicer.ServerReflectionInfo(requests, call.context)
 
     service: Any = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
-    server.add_generic_rpc_handlers([dispatcher.service(service, {"ServerReflectionInfo": describe})])
+    server.add_generic_rpc_handlers(
+        [dispatcher.service(service, {"ServerReflectionInfo": Rpc("public", "stream", describe)})]
+    )

@@ -10,8 +10,8 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.graphql import Answer, Batch, FieldForbidden, Question, Refused, Target, Unanswered
 from gitcontribute_server.github.limits import MAX_IN_FLIGHT
-from gitcontribute_server.github.shortfalls import Forbidden, Glitch, Shortfall, TooHeavy
 from gitcontribute_server.github.transport import ATTEMPTS, Transport
+from gitcontribute_server.model.shortfalls import Forbidden, Glitch, Shortfall, TooHeavy
 
 # Costs are guesses at GitHub's work in milliseconds. It cuts a query off at 10,000.
 _ACCOUNT_COST = 6

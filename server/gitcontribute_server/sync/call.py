@@ -9,18 +9,18 @@ from datetime import UTC, datetime
 from gitcontribute import ErrorReason, ForgottenError, GitContributeError, OrganizationNotFoundError
 from gitcontribute import v1 as pb
 from gitcontribute.errors import BY_REASON
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.read import recall
 from gitcontribute_server.corpus.read.names import NOBODY
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.search import search_users
-from gitcontribute_server.github.shortfalls import Gone, Shortfall
 from gitcontribute_server.github.transport import Transport
-from gitcontribute_server.readings import CachedPages, Findings
-from gitcontribute_server.refs import Ref
+from gitcontribute_server.model.readings import CachedPages, Findings
+from gitcontribute_server.model.refs import Ref
+from gitcontribute_server.model.shortfalls import Gone, Shortfall
 from gitcontribute_server.sync.batcher import Batcher, Capacity
 from gitcontribute_server.sync.plan import Plan
-from gitcontribute_server.sync.reads import Outcome, Reads, has_rest, outcome_of
+from gitcontribute_server.sync.reads import FacetReader, FacetResult, has_rest, outcome_of
 from gitcontribute_server.sync.subject import Subject
 
 _RECORD_EVERY_SECONDS = 5
@@ -30,7 +30,7 @@ _FORGOTTEN = Shortfall(pb.ERROR_REASON_FORGOTTEN, "This account was forgotten, a
 @dataclass
 class _Synced:
     subject: Subject
-    outcomes: dict[pb.Facet.ValueType, Outcome] = field(default_factory=dict)
+    outcomes: dict[pb.Facet.ValueType, FacetResult] = field(default_factory=dict)
     actor: pb.Actor | None = None
 
     def findings(self) -> Findings | None:
@@ -42,7 +42,7 @@ class _Synced:
         return Findings([subject.recalled], readings) if subject.recalled and readings else None
 
 
-class Call:
+class SyncCall:
     def __init__(self, corpus: Corpus, transport: Transport, budget: Budget, capacity: Capacity) -> None:
         self._corpus, self._transport, self._budget = corpus, transport, budget
         self._batcher = Batcher(transport, budget, capacity)
@@ -53,7 +53,7 @@ class Call:
 
     async def sync_actors(self, texts: list[str], plan: Plan) -> pb.SyncActorsResponse:
         await asyncio.to_thread(self._corpus.check_host, self._transport.endpoints.host)
-        reads = Reads(plan, self._transport.access, await self._transport.clock())
+        reads = FacetReader(plan, self._transport.access, await self._transport.clock())
         if plan.organization and reads.access.has_token:
             await self._resolve_organization(plan.organization, reads)
         subjects = await self._subjects(plan.refs, plan.fresh_since)
@@ -92,7 +92,7 @@ class Call:
 
     async def _subjects(self, refs: list[Ref], fresh_since: int | None = None) -> list[Subject]:
         def look_up() -> dict[Ref, recall.Known]:
-            with self._corpus.view(insider=True) as view:
+            with self._corpus.view(sees_viewer_scope=True) as view:
                 return recall.recall(view, refs, fresh_since)
 
         known = await asyncio.to_thread(look_up)
@@ -103,14 +103,14 @@ class Call:
 
     async def _cached_pages(self, actor_id: int, facet: int) -> CachedPages | None:
         def look_up() -> CachedPages | None:
-            with self._corpus.view(insider=True) as view:
+            with self._corpus.view(sees_viewer_scope=True) as view:
                 return recall.cached_pages(view, actor_id, facet)
 
         return await asyncio.to_thread(look_up)
 
-    async def _resolve_organization(self, ref: Ref, reads: Reads) -> None:
+    async def _resolve_organization(self, ref: Ref, reads: FacetReader) -> None:
         def is_forgotten(identity: int | str) -> bool:
-            with self._corpus.view(insider=True) as view:
+            with self._corpus.view(sees_viewer_scope=True) as view:
                 return recall.is_forgotten(view, identity)
 
         [subject] = await self._subjects([ref])
@@ -128,7 +128,7 @@ class Call:
         reads.organization = replace(found, public=False)  # that it was asked for is the viewer's business
         reads.organization_id = subject.known.id if subject.known and not subject.is_someone_else else NOBODY
 
-    async def _sync_all(self, everyone: Iterable[_Synced], reads: Reads | None) -> None:
+    async def _sync_all(self, everyone: Iterable[_Synced], reads: FacetReader | None) -> None:
         finished: list[_Synced] = []
         last_recorded = time.monotonic()
         try:
@@ -145,14 +145,14 @@ class Call:
         finally:
             await self._record_synced(finished)
 
-    async def _sync_one(self, synced: _Synced, reads: Reads | None) -> _Synced:
+    async def _sync_one(self, synced: _Synced, reads: FacetReader | None) -> _Synced:
         subject = synced.subject
         if not reads or not reads.plan.facets:
             try:
                 await subject.identify()
-                synced.outcomes[pb.FACET_UNSPECIFIED] = Outcome(pb.SYNC_STATUS_COMPLETE)
+                synced.outcomes[pb.FACET_UNSPECIFIED] = FacetResult(pb.SYNC_STATUS_COMPLETE)
             except Shortfall as shortfall:
-                synced.outcomes[pb.FACET_UNSPECIFIED] = Outcome(outcome_of(shortfall, has_facts=False), shortfall)
+                synced.outcomes[pb.FACET_UNSPECIFIED] = FacetResult(outcome_of(shortfall, has_facts=False), shortfall)
             return synced
         # Without a token, what REST lacks comes last: by then it may be known that the account cannot have it anyway.
         possible = [facet for facet in reads.plan.facets if reads.access.has_token or has_rest(facet)]
@@ -163,7 +163,7 @@ class Call:
         await self._read(synced, reads, [facet for facet in reads.plan.facets if facet not in possible])
         return synced
 
-    async def _read(self, synced: _Synced, reads: Reads, facets: list[pb.Facet.ValueType]) -> None:
+    async def _read(self, synced: _Synced, reads: FacetReader, facets: list[pb.Facet.ValueType]) -> None:
         outcomes = await asyncio.gather(*(reads.read(synced.subject, facet) for facet in facets))
         synced.outcomes.update(zip(facets, outcomes, strict=True))
 
@@ -177,7 +177,7 @@ class Call:
         actors = await self._record([findings for _, findings in found])
         for (synced, _), actor in zip(found, actors, strict=True):
             synced.actor = actor
-            outcome = Outcome(pb.SYNC_STATUS_FAILED, _FORGOTTEN)
+            outcome = FacetResult(pb.SYNC_STATUS_FAILED, _FORGOTTEN)
             # The readings are stored, and can be large.
             synced.outcomes = {f: o._replace(reading=None) if actor else outcome for f, o in synced.outcomes.items()}
 

@@ -17,7 +17,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from gitcontribute import StorageUnavailableError
-from gitcontribute_server.corpus.jobs.commons import Commons
+from gitcontribute_server.corpus.shared_locks import SharedLocks
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.limits import MAX_IN_FLIGHT, MINUTE, Resource, Work
 
@@ -30,10 +30,10 @@ _PATIENCE_SECONDS = 2
 
 
 class SharedLedger:
-    """Used on one event loop. All that touches the commons runs in order on a thread of its own."""
+    """Used on one event loop. All that touches the locks runs in order on a thread of its own."""
 
-    def __init__(self, commons: Commons, fingerprint: str) -> None:
-        self._commons = commons
+    def __init__(self, locks: SharedLocks, fingerprint: str) -> None:
+        self._locks = locks
         self._topic = f"limits-{fingerprint}"
         self._author = secrets.token_hex(8)
         self._thread = ThreadPoolExecutor(1, "gitcontribute-ledger")
@@ -50,7 +50,7 @@ class SharedLedger:
         self._others: list[dict[str, Any]] = []
 
     def close(self) -> None:
-        self._thread.submit(self._commons.close)
+        self._thread.submit(self._locks.close)
         self._thread.shutdown()
 
     @asynccontextmanager
@@ -113,18 +113,18 @@ class SharedLedger:
 
     def _take(self, claim: object) -> bool:
         # Whoever waits holds the gate, so that a busy process cannot take back each slot that it frees.
-        if not self._commons.hold(self._gate):
+        if not self._locks.hold(self._gate):
             return False
         own = {slot for slot, _ in self._claims.values()}
         for slot in self._slots:
-            if slot not in own and self._commons.hold(slot):
-                notes = self._commons.notes(self._topic)
+            if slot not in own and self._locks.hold(slot):
+                notes = self._locks.notes(self._topic)
                 self._others = [note for author, note in notes.items() if author != self._author]
                 if all(note["busy"].get(slot, 0) < time.time() for note in self._others):
                     self._claims[claim] = slot, time.time() + min(2 * self._slowest, _LONGEST_QUERY_SECONDS)
-                    self._commons.release(self._gate)
+                    self._locks.release(self._gate)
                     return True
-                self._commons.release(slot)  # its holder died, and GitHub may still be at work on that request
+                self._locks.release(slot)  # its holder died, and GitHub may still be at work on that request
         return False
 
     def _give_back(self, claim: object, note: dict[str, Any]) -> None:
@@ -132,9 +132,9 @@ class SharedLedger:
         try:
             self._post(note)
         finally:
-            self._commons.release(slot)
+            self._locks.release(slot)
 
     def _post(self, note: dict[str, Any]) -> None:
         if time.monotonic() >= self._away_until:
             expires_at = max([time.time() + MINUTE, *note["pauses"].values()])
-            self._commons.post(self._topic, self._author, note | {"busy": dict(self._claims.values())}, expires_at)
+            self._locks.post(self._topic, self._author, note | {"busy": dict(self._claims.values())}, expires_at)

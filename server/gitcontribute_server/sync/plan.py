@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from gitcontribute import InvalidArgumentError, InvalidIntervalError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.github.reader import Bounds
-from gitcontribute_server.refs import Ref, parse_ref
-from gitcontribute_server.times import Span
+from gitcontribute_server.model import times
+from gitcontribute_server.model.refs import Ref, parse_ref
+from gitcontribute_server.model.times import Span
 
 DEFAULT_MAX_REQUESTS, DEFAULT_MAX_PAGES, DEFAULT_MAX_ITEMS = 20_000, 2000, 100_000
 MAX_PINS = 6

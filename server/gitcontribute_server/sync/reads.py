@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
 from gitcontribute_server.corpus.schema import GLOBAL
 from gitcontribute_server.github import contributions, profile, sets
 from gitcontribute_server.github.access import Access
-from gitcontribute_server.github.reader import Read
+from gitcontribute_server.github.reader import ReadingDraft
 from gitcontribute_server.github.set_facets import SET_FACETS
-from gitcontribute_server.github.shortfalls import RETRYABLE, Forbidden, Gone, OtherKind, Shortfall, Unsupported
-from gitcontribute_server.readings import Reading, Sighting, Tick
+from gitcontribute_server.model import facets, times
+from gitcontribute_server.model.readings import Reading, Sighting, Tick
+from gitcontribute_server.model.shortfalls import RETRYABLE, Forbidden, Gone, OtherKind, Shortfall, Unsupported
 from gitcontribute_server.sync.plan import Plan
 from gitcontribute_server.sync.subject import Subject
 
@@ -26,7 +26,7 @@ _MISSING_SCOPE = {
 }
 
 
-class Outcome(NamedTuple):
+class FacetResult(NamedTuple):
     status: pb.SyncStatus.ValueType
     shortfall: Shortfall | None = None
     reading: Reading | None = None
@@ -47,7 +47,7 @@ def has_rest(facet: pb.Facet.ValueType) -> bool:
 
 
 @dataclass
-class Reads:
+class FacetReader:
     """The reads of one call."""
 
     plan: Plan
@@ -57,13 +57,13 @@ class Reads:
     organization_id: int = GLOBAL
     advice: dict[str, None] = field(default_factory=dict)
 
-    async def read(self, subject: Subject, facet: pb.Facet.ValueType) -> Outcome:
+    async def read(self, subject: Subject, facet: pb.Facet.ValueType) -> FacetResult:
         if self.access.allows(facets.NAMES[facet]):
             described = SET_FACETS.get(facet)
             scope = described.graphql_scope if described else _PUBLIC if facet == pb.FACET_PROFILE else _VIEWER
             if self._is_fresh(subject, facet, scope):
-                return Outcome(pb.SYNC_STATUS_FRESH)
-            read = Read(facet, pb.SOURCE_API_GRAPHQL, scope)
+                return FacetResult(pb.SYNC_STATUS_FRESH)
+            read = ReadingDraft(facet, pb.SOURCE_API_GRAPHQL, scope)
             try:
                 await self._by_graphql(subject, read)
                 return self._finished(read)
@@ -74,7 +74,7 @@ class Reads:
                     return self._finished(read, shortfall)
         return await self._without_graphql(subject, facet)
 
-    async def _by_graphql(self, subject: Subject, read: Read) -> None:
+    async def _by_graphql(self, subject: Subject, read: ReadingDraft) -> None:
         bounds = self.plan.bounds_of(read.facet)
         if read.facet == pb.FACET_PROFILE:
             await profile.by_graphql(subject, read)
@@ -84,7 +84,7 @@ class Reads:
         else:
             await sets.by_graphql(subject, read, SET_FACETS[read.facet], bounds)
 
-    async def _without_graphql(self, subject: Subject, facet: pb.Facet.ValueType) -> Outcome:
+    async def _without_graphql(self, subject: Subject, facet: pb.Facet.ValueType) -> FacetResult:
         """The token cannot read it there, or the account is an organization or a bot."""
         if not self.access.has_token:
             self.advice[_NO_TOKEN] = None
@@ -93,13 +93,13 @@ class Reads:
         elif not self.access.allows(facets.NAMES[facet]):
             self.advice[_MISSING_SCOPE[facet]] = None
         if has_rest(facet) and self._is_fresh(subject, facet, _PUBLIC):
-            return Outcome(pb.SYNC_STATUS_FRESH)
-        read = Read(facet, pb.SOURCE_API_REST, _PUBLIC)
+            return FacetResult(pb.SYNC_STATUS_FRESH)
+        read = ReadingDraft(facet, pb.SOURCE_API_REST, _PUBLIC)
         try:
             account = await subject.identify(by_rest=facet == pb.FACET_PROFILE)
             if facet not in facets.BY_KIND[account.kind]:
                 reading = read.finish(self.access, self.began, pb.COVERAGE_STATUS_NOT_APPLICABLE)
-                return Outcome(pb.SYNC_STATUS_NOT_APPLICABLE, reading=reading)
+                return FacetResult(pb.SYNC_STATUS_NOT_APPLICABLE, reading=reading)
             if not has_rest(facet):
                 return self._needs_token(facet)
             if facet == pb.FACET_PROFILE:
@@ -110,18 +110,18 @@ class Reads:
             return self._finished(read, shortfall)
         return self._finished(read)
 
-    def _needs_token(self, facet: pb.Facet.ValueType) -> Outcome:
+    def _needs_token(self, facet: pb.Facet.ValueType) -> FacetResult:
         detail = f"GitHub shows {facets.NAMES[facet]} only to a token. Set GITHUB_TOKEN."
-        return Outcome(pb.SYNC_STATUS_FAILED, Shortfall(pb.ERROR_REASON_GITHUB_TOKEN_REQUIRED, detail))
+        return FacetResult(pb.SYNC_STATUS_FAILED, Shortfall(pb.ERROR_REASON_GITHUB_TOKEN_REQUIRED, detail))
 
-    def _finished(self, read: Read, ended_by: Shortfall | None = None) -> Outcome:
+    def _finished(self, read: ReadingDraft, ended_by: Shortfall | None = None) -> FacetResult:
         read.shortfall = ended_by or read.shortfall
         status = outcome_of(read.shortfall, has_facts=read.reading is not None)
         reading = read.finish(self.access, self.began)
         if read.facet == pb.FACET_CONTRIBUTIONS and self.plan.span:
             reading.observation.period.CopyFrom(times.interval(self.plan.span))
             reading.organization = self.organization
-        return Outcome(status, read.shortfall, reading)
+        return FacetResult(status, read.shortfall, reading)
 
     def _is_fresh(self, subject: Subject, facet: pb.Facet.ValueType, scope: pb.AuthorizationScope.ValueType) -> bool:
         known = subject.known

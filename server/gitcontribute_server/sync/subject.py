@@ -14,13 +14,13 @@ from urllib.parse import quote
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read.recall import Known
-from gitcontribute_server.github import payloads
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.graphql import IDENTITY, Answer, Question, Selection, Target
-from gitcontribute_server.github.shortfalls import BadResponse, Forbidden, Gone, OtherKind, Shortfall, Unsupported
 from gitcontribute_server.github.transport import Response, Transport
-from gitcontribute_server.readings import CachedPages, Sighting, Tick
-from gitcontribute_server.refs import Ref
+from gitcontribute_server.model import payloads
+from gitcontribute_server.model.readings import CachedPages, Sighting, Tick
+from gitcontribute_server.model.refs import Ref
+from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Gone, OtherKind, Shortfall, Unsupported
 from gitcontribute_server.sync.batcher import Batcher
 
 _TRIES = 4

@@ -8,16 +8,14 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus
-from gitcontribute_server.corpus.jobs.commons import open_commons
+from gitcontribute_server.corpus.shared_locks import open_shared_locks
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.github.budget import Budget
-from gitcontribute_server.github.credentials import credential_for
-from gitcontribute_server.github.endpoints import endpoints
+from gitcontribute_server.github.credentials import Credential
+from gitcontribute_server.github.endpoints import Endpoints
 from gitcontribute_server.github.transport import Transport
-from gitcontribute_server.settings import Settings
 from gitcontribute_server.sync.batcher import Capacity
-from gitcontribute_server.sync.call import Call
-from gitcontribute_server.sync.jobs import Jobs
+from gitcontribute_server.sync.call import SyncCall
 from gitcontribute_server.sync.ledger import SharedLedger
 from gitcontribute_server.sync.plan import DEFAULT_MAX_REQUESTS, plan
 
@@ -30,16 +28,15 @@ OnCancel = Callable[[Callable[[], None]], object]
 class Syncer:
     """Its methods block, and may be called from any thread."""
 
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+    def __init__(self, corpus: Corpus, endpoints: Endpoints, credential: Credential | None, max_wait: float) -> None:
         self._corpus = corpus
-        self._max_wait = settings.max_wait
+        self._max_wait = max_wait
         self._capacity = Capacity()
         self._budgets: dict[int, Budget] = {}
-        credential = credential_for(settings)
         self.fingerprint = credential.fingerprint if credential else "anonymous"
-        self._ledger = SharedLedger(open_commons(corpus.database), self.fingerprint)
+        self._ledger = SharedLedger(open_shared_locks(corpus.database), self.fingerprint)
         self.transport = Transport(
-            endpoints(settings.github_url),
+            endpoints,
             credential,
             self._ledger,
             lambda: asyncio.to_thread(corpus.tick),
@@ -48,7 +45,6 @@ class Syncer:
         self._loop.set_default_executor(ThreadPoolExecutor(8, "gitcontribute-corpus"))
         self._thread = threading.Thread(target=self._loop.run_forever, name="gitcontribute-sync", daemon=True)
         self._thread.start()
-        self.jobs = Jobs(corpus, self)
 
     def sync_actors(
         self,
@@ -69,19 +65,13 @@ class Syncer:
         budget = Budget(request.max_requests or _SEARCH_MAX_REQUESTS, self._max_wait)
         return self._run(lambda call: call.search_users(request), budget, seconds, on_cancel)
 
-    def serve(self) -> None:
-        """Called once when a server that stays starts to listen."""
-        self.jobs.runner.start(take_over=True)
-
     def wind_down(self) -> None:
         """Have the calls in flight store what they have, and answer."""
-        self.jobs.runner.wind_down()
         for budget in list(self._budgets.values()):
             budget.expire()
 
     def close(self) -> None:
         self.wind_down()
-        self.jobs.runner.close()
         asyncio.run_coroutine_threadsafe(self._drain(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
@@ -89,7 +79,7 @@ class Syncer:
         self._ledger.close()
 
     def _run[Reply](
-        self, work: Callable[[Call], Awaitable[Reply]], budget: Budget, seconds: float, on_cancel: OnCancel | None
+        self, work: Callable[[SyncCall], Awaitable[Reply]], budget: Budget, seconds: float, on_cancel: OnCancel | None
     ) -> Reply:
         # Stop early enough to store what was read, and to answer.
         budget.deadline = time.time() + seconds - min(seconds / 4, 10)
@@ -97,7 +87,7 @@ class Syncer:
             on_cancel(budget.expire)
 
         async def run() -> Reply:
-            call = Call(self._corpus, self.transport, budget, self._capacity)
+            call = SyncCall(self._corpus, self.transport, budget, self._capacity)
             try:
                 return await work(call)
             finally:

@@ -7,10 +7,13 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.auditing import Check, audit_members
 from gitcontribute_server.cli.connection import Connection
-from gitcontribute_server.cli.exits import ExitCode, UsageError
-from gitcontribute_server.cli.lockfile import Pin, read_lock, write_lock
-from gitcontribute_server.cli.output import counted, listed, note, say
+from gitcontribute_server.cli.exits import ExitCode
+from gitcontribute_server.cli.files import replacing
+from gitcontribute_server.cli.output import note, say
 from gitcontribute_server.cli.syncing import SyncRun
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.lockfile import Pin, lock_text, read_lock
+from gitcontribute_server.model.wording import counted, listed
 
 
 def audit(
@@ -36,19 +39,20 @@ def audit(
     """
     members, lock = accounts.members, accounts.lock_path
     if accept and lock is None:
-        raise UsageError("--accept records findings in a lock file. Name one with --lock.")
+        raise InputError("--accept records findings in a lock file. Name one with --lock.")
     pins = read_lock(lock) if lock and lock.exists() else {}
     if locked and accept:
-        raise UsageError("--accept writes the lock, which --locked forbids.")
+        raise InputError("--accept writes the lock, which --locked forbids.")
     if locked and (unpinned := [member.ref for member in members if member.login and member.identity not in pins]):
-        raise UsageError(f"No lock pins {listed(unpinned)}. Audit once without --locked, and commit the lock.")
+        raise InputError(f"No lock pins {listed(unpinned)}. Audit once without --locked, and commit the lock.")
     with connection.open(create=True) as client:
         run = SyncRun(client)
         checks = audit_members(client, run, members, pins)
 
     updated = pins if locked else _next_pins(pins, checks, accept)
     if lock and updated != pins:
-        write_lock(lock, updated)
+        with replacing(lock) as file:
+            file.write(lock_text(updated))
     open_checks = [check for check in checks if check.exit_code and (not accept or check.finding == "could_not_check")]
 
     if as_json:

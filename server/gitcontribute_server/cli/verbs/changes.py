@@ -6,7 +6,8 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.output import Cell, counted, label, listed, moment, note, repository_name
+from gitcontribute_server.cli.output import Cell, moment, note, repository_name
+from gitcontribute_server.model.wording import counted, label, listed
 
 if TYPE_CHECKING:
     from gitcontribute import Change, ChangeValue, FacetItem

@@ -9,7 +9,8 @@ from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.activity import Selection, add_coverage, find_people, note_doubts
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
-from gitcontribute_server.cli.output import Cell, label, note
+from gitcontribute_server.cli.output import Cell, note
+from gitcontribute_server.model.wording import label
 
 if TYPE_CHECKING:
     from gitcontribute import Contribution

@@ -7,6 +7,7 @@ from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.cli.syncing import Spending
+from gitcontribute_server.model.wording import counted
 lazy from gitcontribute import GitContributeError
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def discover(
         output.print_csv(headers, rows)
     elif actors:
         output.print_table(["login", "kind", "ID"], rows, right=["ID"])
-    note(f"{len(actors):,} of {output.counted(total, 'match', 'matches')}. {spent}.")
+    note(f"{len(actors):,} of {counted(total, 'match', 'matches')}. {spent}.")
     if actors and not (as_json or as_csv):
         note(f"Hits have no profile until they are synced: {connection.command('sync', actors[0].login)}")
     for shortfall in shortfalls:

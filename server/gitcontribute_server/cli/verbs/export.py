@@ -10,8 +10,9 @@ import typer
 
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
-from gitcontribute_server.cli.exits import CommandError, ExitCode, UsageError
+from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
+from gitcontribute_server.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from gitcontribute import ExportResponse
@@ -57,7 +58,7 @@ def _new_folder(folder: Path, *, private: bool) -> Iterator[Path]:
     draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
     try:
         if target == Path.cwd() or (target.exists() and (not target.is_dir() or any(target.iterdir()))):
-            raise UsageError(f"{folder} is in use, and an export overwrites nothing. Name a new folder.")
+            raise InputError(f"{folder} is in use, and an export overwrites nothing. Name a new folder.")
         draft.mkdir(mode=0o700 if private else 0o777)
         try:
             if target.exists() and not private:

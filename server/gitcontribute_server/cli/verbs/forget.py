@@ -8,9 +8,12 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.deleting import DryRun, Yes, confirm
-from gitcontribute_server.cli.exits import ExitCode, UsageError
-from gitcontribute_server.cli.files import read_text, replacing
-from gitcontribute_server.cli.output import counted, label, listed, note
+from gitcontribute_server.cli.exits import ExitCode
+from gitcontribute_server.cli.files import replacing
+from gitcontribute_server.cli.output import note
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.files import read_text
+from gitcontribute_server.model.wording import counted, label, listed
 
 if TYPE_CHECKING:
     from gitcontribute import Client, ForgetResult
@@ -76,7 +79,7 @@ def _forget(client: Client, refs: list[str], *, dry_run: bool) -> tuple[list[For
 def _read_list(path: Path | None) -> list[str]:
     refs = read_text(path).split() if path and path.exists() else []
     if not all(ref.startswith(("github:id:", "github:node:")) for ref in refs):
-        raise UsageError(f"{path} holds more than IDs, so it is no replay list. Name another file.")
+        raise InputError(f"{path} holds more than IDs, so it is no replay list. Name another file.")
     return refs
 
 

@@ -12,11 +12,13 @@ import typer
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection
-from gitcontribute_server.cli.exits import ExitCode, UsageError
+from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.options import FacetName
-from gitcontribute_server.cli.output import counted, label, listed, moment, note, say
-from gitcontribute_server.cli.periods import parse_duration, parse_past, parse_period
+from gitcontribute_server.cli.output import moment, note, say
 from gitcontribute_server.cli.syncing import Spending, progress_bar
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import parse_duration, parse_past, parse_period
+from gitcontribute_server.model.wording import counted, label, listed
 lazy from gitcontribute import ServerUnavailableError, StorageUnavailableError
 
 if TYPE_CHECKING:
@@ -48,7 +50,7 @@ class Source:
         before = None if self.observed_before is None else parse_past(self.observed_before)
         of_corpus = bool(self.matching or before)
         if self.accounts.given + bool(self.search) + of_corpus != 1:
-            raise UsageError("Give logins or --file, or else --search, or else --matching or --observed-before.")
+            raise InputError("Give logins or --file, or else --search, or else --matching or --observed-before.")
         if self.search:
             return {"github_search": self.search}
         if of_corpus:

@@ -9,7 +9,7 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import OwnDatabase
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import moment, note, say
-from gitcontribute_server.roles import Role
+from gitcontribute_server.model.roles import Role
 
 
 def create(

@@ -6,8 +6,9 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.deleting import DryRun, Yes, confirm
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.output import counted, listed, moment, say
-from gitcontribute_server.cli.periods import parse_past
+from gitcontribute_server.cli.output import moment, say
+from gitcontribute_server.inputs.periods import parse_past
+from gitcontribute_server.model.wording import counted, listed
 
 if TYPE_CHECKING:
     from gitcontribute import PruneResponse

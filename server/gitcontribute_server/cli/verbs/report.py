@@ -14,10 +14,12 @@ from gitcontribute_server.cli.activity import (
     restricted_at_most,
 )
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
-from gitcontribute_server.cli.exits import ExitCode, UsageError
+from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.options import KINDS
-from gitcontribute_server.cli.output import Cell, label, listed, note, text
+from gitcontribute_server.cli.output import Cell, note, text
 from gitcontribute_server.cli.tally import Dimension, Row, Tally
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.model.wording import label, listed
 
 if TYPE_CHECKING:
     from gitcontribute import Client, ContributionSum, SnapshotToken
@@ -62,9 +64,9 @@ def report(
     options.one_format(as_json, as_csv)
     dimensions: list[Dimension] = list(dict.fromkeys(by or ["person"]))
     if selection.window is None:
-        raise UsageError("A report is about a period. Add one, such as --period 2025Q1.")
+        raise InputError("A report is about a period. Add one, such as --period 2025Q1.")
     if at_least and dimensions != ["person"]:
-        raise UsageError("--at-least judges each person's total, so it cannot go with another --by.")
+        raise InputError("--at-least judges each person's total, so it cannot go with another --by.")
     with connection.open() as client:
         snapshot = resolve_snapshot(client, at) or latest_snapshot(client)
         people = find_people(client, accounts, snapshot)

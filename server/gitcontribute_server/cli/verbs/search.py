@@ -9,7 +9,7 @@ from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.options import FacetName
 from gitcontribute_server.cli.output import Cell, note
-from gitcontribute_server.cli.periods import parse_past
+from gitcontribute_server.inputs.periods import parse_past
 
 if TYPE_CHECKING:
     from gitcontribute import Actor

@@ -8,9 +8,9 @@ from typing import Annotated
 from gitcontribute_server.cli.connection import LocalCorpus, setting_option
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import say
-lazy from gitcontribute_server.logs import logging_as_json
-lazy from gitcontribute_server.server import Server
-lazy from gitcontribute_server.settings import Settings
+lazy from gitcontribute_server.runtime.logs import logging_as_json
+lazy from gitcontribute_server.runtime.server import Server
+lazy from gitcontribute_server.runtime.settings import Settings
 
 _PANEL = "Service"
 

@@ -11,9 +11,10 @@ from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.heatmap import Calendar, calendar, heat_map
 from gitcontribute_server.cli.options import FACETS, FacetName
-from gitcontribute_server.cli.output import Cell, counted, label, listed, moment, note, say, text
-from gitcontribute_server.cli.periods import DAY, Period, midnight, parse_period
-from gitcontribute_server.cli.roster import Member
+from gitcontribute_server.cli.output import Cell, moment, note, say, text
+from gitcontribute_server.inputs.periods import DAY, Period, midnight, parse_period
+from gitcontribute_server.inputs.roster import RosterEntry
+from gitcontribute_server.model.wording import counted, label, listed
 
 if TYPE_CHECKING:
     from gitcontribute import (
@@ -62,7 +63,7 @@ def show(
 
     The calendar is of the latest synced year, or of --period. `-` is nothing there, and `?` is unknown.
     """
-    Member.parse(login)
+    RosterEntry.parse(login)
     window = None if period is None else parse_period(period)
     with connection.open() as client:
         found = client.corpus.get_actors(login, snapshot=resolve_snapshot(client, at))

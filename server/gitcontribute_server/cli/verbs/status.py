@@ -1,7 +1,8 @@
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.output import label, note, say
+from gitcontribute_server.cli.output import note, say
+from gitcontribute_server.model.wording import label
 
 _STATUSES = ("complete", "partial", "unknown", "not_applicable", "withheld")
 

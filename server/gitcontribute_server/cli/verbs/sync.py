@@ -10,10 +10,11 @@ from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection, latest_snapshot
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.options import FacetName
-from gitcontribute_server.cli.output import counted, label, listed, note, say
-from gitcontribute_server.cli.periods import Period, parse_duration, parse_period
-from gitcontribute_server.cli.roster import Member
+from gitcontribute_server.cli.output import note, say
 from gitcontribute_server.cli.syncing import SyncRun, why_short
+from gitcontribute_server.inputs.periods import Period, parse_duration, parse_period
+from gitcontribute_server.inputs.roster import RosterEntry
+from gitcontribute_server.model.wording import counted, label, listed
 lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def sync(
     named = set(facet or []) | ({"contributions"} if period is not None else set())
     passes = _passes(facet, None if period is None else parse_period(period), org)
     limits = bounds.of_each_call()
-    outcome = Outcome(accounts, named)
+    outcome = SyncSummary(accounts, named)
     with connection.open(create=True) as client:
         run = SyncRun(client, bounds.max_requests)
         _introduce_pinned(client, run, outcome.members, accounts)
@@ -110,7 +111,7 @@ def _passes(named: list[FacetName] | None, period: Period | None, org: str | Non
     return [Pass(facets, first, scope), *(Pass(["contributions"], year, scope) for year in later)]
 
 
-def _introduce_pinned(client: Client, run: SyncRun, members: dict[str, Member], accounts: Accounts) -> None:
+def _introduce_pinned(client: Client, run: SyncRun, members: dict[str, RosterEntry], accounts: Accounts) -> None:
     """GitHub finds a numeric ID at one request each, but logins at 100 a request. So meet a large roster by login."""
 
     pinned = [ref for ref, member in members.items() if member.identity in accounts.pins]
@@ -120,13 +121,13 @@ def _introduce_pinned(client: Client, run: SyncRun, members: dict[str, Member], 
 
 
 @dataclass
-class Outcome:
+class SyncSummary:
     """How the reads ended."""
 
     accounts: Accounts
     named: set[str]
     """The facets that the user asked for by name. Without a token, the others are merely left out."""
-    members: dict[str, Member] = field(default_factory=dict)
+    members: dict[str, RosterEntry] = field(default_factory=dict)
     """By the ref that is sent."""
     reads: list[tuple[SyncResult, Period | None]] = field(default_factory=list)
     unsent: dict[str, str] = field(default_factory=dict)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sqlalchemy import insert, select, update
 
 from gitcontribute import InvalidArgumentError, NotFoundError
-from gitcontribute_server import times
 from gitcontribute_server.corpus.access.schema import access_keys
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.sql import Query, Session, number, string
-from gitcontribute_server.roles import ROLES, Role
+from gitcontribute_server.model import times
+from gitcontribute_server.model.roles import ROLES, Role
 
 _LONGEST_NAME = 100
 

@@ -11,8 +11,8 @@ from gitcontribute_server.corpus.read.contributions import ITEM_COLUMNS, named_i
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, at_snapshot, item_versions, observations, period_versions
 from gitcontribute_server.corpus.sql import Query, Row, one_of
-from gitcontribute_server.readings import commit_key
-from gitcontribute_server.times import SECOND
+from gitcontribute_server.model.readings import commit_key
+from gitcontribute_server.model.times import SECOND
 
 _item, _period, _observation = item_versions.c, period_versions.c, observations.c
 _AT_ONE_END = and_(

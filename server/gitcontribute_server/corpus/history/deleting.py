@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Table, delete, func, select, update
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus, schema
+from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.sql import Query
+from gitcontribute_server.corpus.store import Corpus
 
 TABLES = [table for table in vars(schema).values() if isinstance(table, Table)]
 
@@ -19,11 +20,11 @@ _LOCK = Query(update(schema.corpus).values(revision=schema.corpus.c.revision))
 
 @contextmanager
 def editing(corpus: Corpus, *, snapshot: str = "", dry_run: bool = False) -> Iterator[View]:
-    """An insider's view under the write lock. A dry run's only reads."""
+    """A view of every scope, under the write lock. For a dry run it is read-only, and takes no lock."""
     with corpus.database.reading() if dry_run else corpus.database.writing() as session:
         if not dry_run:
             session.run(_LOCK)
-        yield View(session, corpus.tokens, insider=True, snapshot=snapshot)
+        yield View(session, corpus.tokens, sees_viewer_scope=True, snapshot=snapshot)
 
 
 class Deletion:

@@ -40,8 +40,8 @@ class _End:
     def __init__(self, view: View, ids: list[int]) -> None:
         self.view = view
         self.reads = _whole_reads(view, ids)
-        outsider = View(view, view.tokens, insider=False, snapshot=view.token)
-        self.public_reads = _whole_reads(outsider, ids) if view.insider else self.reads
+        public = View(view, view.tokens, sees_viewer_scope=False, snapshot=view.token)
+        self.public_reads = _whole_reads(public, ids) if view.sees_viewer_scope else self.reads
         self.members: dict[Row, dict[Any, Row]] = defaultdict(dict)
         for row in view.rows(_MEMBERS, ids=ids):
             self.members[row[:3]][_identity(*row[3:])] = row[3:]
@@ -62,7 +62,7 @@ def actor_changes(ends: Ends, ids: list[int]) -> dict[int, list[pb.Change]]:
                 found[actor_id] += _profile_changes(before.profile, after.profile, then.reads[key], now.reads[key])
     for actor_id, facet in sorted(then.reads.keys() & now.reads.keys()):
         found[actor_id] += _set_changes(then, now, (actor_id, facet))
-    for actor_id, change in contribution_changes(ends, list(new)) if ends.later.insider else ():
+    for actor_id, change in contribution_changes(ends, list(new)) if ends.later.sees_viewer_scope else ():
         found[actor_id].append(change)
     changed = {actor_id: changes for actor_id, changes in found.items() if changes}
     for actor_id, actor in names.summaries(ends.later, changed).items():

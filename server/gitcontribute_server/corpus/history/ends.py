@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.sql import number
+from gitcontribute_server.model import times
 
 EARLIER, LATER = number("earlier"), number("revision")
 """The two revisions, in a query that runs on the later view."""

@@ -16,7 +16,7 @@ from sqlalchemy import func, select
 
 from gitcontribute import PermissionDeniedError, SnapshotExpiredError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus, schema
+from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.history.export_tables import TABLES, ExportTable, Source
 from gitcontribute_server.corpus.history.snapshots import committed_at, spelt_time
 from gitcontribute_server.corpus.read.actors import load_actors
@@ -24,7 +24,8 @@ from gitcontribute_server.corpus.read.paging import Position, in_order, keyset
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_snapshot
 from gitcontribute_server.corpus.sql import Query, Row, one_of
-from gitcontribute_server.spreadsheets import inert
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model.spreadsheets import inert
 
 FORMAT_VERSION = 1
 _PIECE_ROWS, _PIECE_BYTES = 500, 2**20
@@ -124,11 +125,11 @@ def _csv_lines(rows: Iterable[Row]) -> Iterator[bytes]:
 class _Export:
     """Reads in short transactions, and sends between them: a slow client must not hold the database's log open."""
 
-    def __init__(self, corpus: Corpus, request: pb.ExportRequest, insider: bool) -> None:
-        self._corpus, self._insider, self._private = corpus, insider, request.include_private
+    def __init__(self, corpus: Corpus, request: pb.ExportRequest, sees_viewer_scope: bool) -> None:
+        self._corpus, self._sees_viewer_scope, self._private = corpus, sees_viewer_scope, request.include_private
         suffix = "csv" if request.format == pb.EXPORT_FORMAT_CSV else "jsonl"
         self._files = [_File(table, suffix) for table in TABLES]
-        with corpus.view(insider=insider, snapshot=request.snapshot) as view:
+        with corpus.view(sees_viewer_scope=sees_viewer_scope, snapshot=request.snapshot) as view:
             self.snapshot = view.token
             self._erasures = view.scalar(_ERASURES)
             self._manifest = {
@@ -138,7 +139,7 @@ class _Export:
                 "versions": {"export": FORMAT_VERSION, "gitcontribute": version("gitcontribute")},
                 "format": suffix,
                 "include_private": request.include_private,
-                "contributions_withheld": not insider,
+                "contributions_withheld": not sees_viewer_scope,
             }
 
     def pieces(self) -> Iterator[pb.ExportResponse]:
@@ -170,10 +171,10 @@ class _Export:
     @contextmanager
     def _reading(self) -> Iterator[tuple[View, View]]:
         """Opening the view fails if the snapshot was pruned meanwhile."""
-        with self._corpus.view(insider=self._insider, snapshot=self.snapshot) as caller:
+        with self._corpus.view(sees_viewer_scope=self._sees_viewer_scope, snapshot=self.snapshot) as caller:
             if caller.scalar(_ERASURES) != self._erasures:
                 raise SnapshotExpiredError("An actor was forgotten during the export, which may hold it. Export again.")
-            yield View(caller, caller.tokens, insider=self._private, snapshot=self.snapshot), caller
+            yield View(caller, caller.tokens, sees_viewer_scope=self._private, snapshot=self.snapshot), caller
 
 
 def _runs(ids: list[int], sizes: Counter[int]) -> Iterator[list[int]]:
@@ -188,10 +189,10 @@ def _runs(ids: list[int], sizes: Counter[int]) -> Iterator[list[int]]:
     yield run
 
 
-def export(corpus: Corpus, request: pb.ExportRequest, *, insider: bool) -> Iterator[pb.ExportResponse]:
-    if request.include_private and not insider:
+def export(corpus: Corpus, request: pb.ExportRequest, *, sees_viewer_scope: bool) -> Iterator[pb.ExportResponse]:
+    if request.include_private and not sees_viewer_scope:
         raise PermissionDeniedError("This key sees only public facts. Export without private names, or use another.")
-    running = _Export(corpus, request, insider)
+    running = _Export(corpus, request, sees_viewer_scope)
     for piece in running.pieces():
         piece.snapshot = running.snapshot
         yield piece

@@ -11,7 +11,6 @@ from typing import Any
 from sqlalchemy import Table, and_, select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.history.snapshots import spelt_time
 from gitcontribute_server.corpus.read import names
@@ -19,6 +18,7 @@ from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_member
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, PERIOD_TOTALS, at_snapshot, coverage, set_members
 from gitcontribute_server.corpus.sql import Query, Row, one_of
+from gitcontribute_server.model import facets, times
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class Source:
 
     actors: dict[int, pb.Actor]
     named: View
-    """For actors and sets: an outsider's, unless private names were asked for."""
+    """For actors and sets: a `public` key's view, unless private names were asked for."""
     caller: View
-    """For contributions, which only insiders see."""
+    """For contributions, which are all in the viewer scope."""
 
 
 @dataclass(frozen=True)
@@ -169,10 +169,10 @@ class _Contributions:
 
     def __call__(self, source: Source) -> Iterator[Row]:
         places = {actor_id: place for place, actor_id in enumerate(source.actors)}
-        rows = source.caller.rows(self._query, ids=list(places)) if source.caller.insider else []
+        rows = source.caller.rows(self._query, ids=list(places)) if source.caller.sees_viewer_scope else []
         organizations = names.summaries(source.named, (row[1] for row in rows))
         scopes = {GLOBAL: "", **{scope: organization.key for scope, organization in organizations.items()}}
-        private = source.named.insider
+        private = source.named.sees_viewer_scope
         if self._names_repositories:
             repositories = {
                 database_id: _repository(each) if private or not each.is_private else _WITHHELD_REPOSITORY

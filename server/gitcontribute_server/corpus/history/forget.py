@@ -6,7 +6,6 @@ from sqlalchemy import ColumnElement, Table, Text, delete, except_, func, insert
 
 from gitcontribute import StorageUnavailableError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.history.deleting import TABLES, Deletion, delete_rows, editing
 from gitcontribute_server.corpus.history.schema import pending_wipes
@@ -28,7 +27,8 @@ from gitcontribute_server.corpus.schema import (
     set_members,
 )
 from gitcontribute_server.corpus.sql import Query, one_of, string
-from gitcontribute_server.refs import Ref, parse_ref
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model.refs import Ref, parse_ref
 
 _observation, _repository, _login = observations.c, repository_versions.c, actor_logins.c
 

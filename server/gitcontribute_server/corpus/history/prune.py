@@ -4,13 +4,13 @@ from sqlalchemy import ColumnElement, Table, and_, except_, exists, or_, select,
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.history.deleting import TABLES, Deletion, delete_rows, editing
 from gitcontribute_server.corpus.history.schema import snapshot_names
 from gitcontribute_server.corpus.history.snapshots import first_snapshot_from
 from gitcontribute_server.corpus.schema import coverage, facet_heads, observations, payloads, period_versions, revisions
 from gitcontribute_server.corpus.sql import Query, number
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model import times
 
 _FLOOR = number("floor")
 """Every revision from this one on is kept."""

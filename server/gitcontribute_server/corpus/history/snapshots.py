@@ -7,15 +7,15 @@ from sqlalchemy import delete, func, insert, select
 
 from gitcontribute import AlreadyExistsError, InvalidArgumentError, NotFoundError, SnapshotExpiredError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.history.deleting import editing
 from gitcontribute_server.corpus.history.schema import snapshot_names
 from gitcontribute_server.corpus.read.paging import Page, in_order
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import revisions
 from gitcontribute_server.corpus.sql import Query, number, string
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.corpus.tokens import Commit
+from gitcontribute_server.model import times
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9._-]{0,35}")  # unlike a time it begins with a letter, and a token is longer
 _CLOCK_SKEW = 5 * times.SECOND

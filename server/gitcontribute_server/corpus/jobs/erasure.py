@@ -13,7 +13,7 @@ from gitcontribute_server.corpus.jobs.store import StoredJob
 from gitcontribute_server.corpus.schema import forgotten
 from gitcontribute_server.corpus.sql import Query, Session, one_of
 from gitcontribute_server.corpus.tokens import Tokens
-from gitcontribute_server.refs import ACCOUNT_TYPES, Ref, number_in
+from gitcontribute_server.model.refs import ACCOUNT_TYPES, Ref, number_in
 
 _BLANK = "[forgotten]"
 _WORD = re.compile(r"github:id:\d+|[\w-]+(?:=+|\[bot\])?", re.IGNORECASE)

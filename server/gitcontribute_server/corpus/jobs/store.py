@@ -11,11 +11,11 @@ from sqlalchemy.dialects.postgresql import insert
 
 from gitcontribute import NotFoundError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.jobs.schema import job_accounts, job_tasks, jobs
 from gitcontribute_server.corpus.sql import Query, Session, number, one_of, string
-from gitcontribute_server.refs import parse_ref
+from gitcontribute_server.model import times
+from gitcontribute_server.model.refs import parse_ref
 
 MAX_ACCOUNTS = 1_000_000
 BATCH = 100

@@ -9,7 +9,6 @@ from sqlalchemy import ColumnElement, Select, and_, exists, literal_column, not_
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
 from gitcontribute_server.corpus import words
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.planning import Filter
@@ -25,6 +24,7 @@ from gitcontribute_server.corpus.schema import (
     unknown_facets,
 )
 from gitcontribute_server.corpus.sql import among, number, one_of, string, unindexed
+from gitcontribute_server.model import facets, times
 
 MAX_WORDS = 32
 _actor = actor_versions.c
@@ -82,7 +82,7 @@ class ActorFilters:
             if (low, high) != (None, None):
                 bounds = times.NO_START if low is None else low, times.NO_END if high is None else high
                 if column == "profile_updated_at":
-                    bounds = bounds[0], min(bounds[1], view.horizon)
+                    bounds = bounds[0], min(bounds[1], view.latest_fact_time)
                 between = _between(column, column == "profile_updated_at" and view.is_latest)
                 self._add(between, **{f"{column}_from": bounds[0], f"{column}_to": bounds[1]})
                 self.ranges[column] = *bounds, between
@@ -106,7 +106,10 @@ class ActorFilters:
             self._add(NO_PROFILE if facet == pb.FACET_PROFILE else _UNKNOWN, bit=1 << facet, having=_having(facet))
         elif status:
             self._add(
-                _has_status(view.is_latest, status in _OBSERVED), facet=facet, status=status, horizon=view.horizon
+                _has_status(view.is_latest, status in _OBSERVED),
+                facet=facet,
+                status=status,
+                latest_fact_time=view.latest_fact_time,
             )
         if request.HasField("observed_before"):
             before, stale = times.micros(request.observed_before), _observed_before(view.is_latest)
@@ -195,7 +198,7 @@ def _by_coverage(latest: bool, status: Callable[[Any], ColumnElement[bool]], *ot
 def _has_status(latest: bool, is_dated: bool) -> Filter:
     """The probe goes back in time from the snapshot, and so meets the rows that hold before those long closed."""
     observed_at = _covered.c.observed_at
-    dated = [observed_at <= number("horizon")] if is_dated else []
+    dated = [observed_at <= number("latest_fact_time")] if is_dated else []
     has_status = _by_coverage(latest, lambda status: status == number("status"), *dated)
     return replace(has_status, candidates=has_status.candidates.order_by(observed_at.desc()))
 

@@ -11,7 +11,6 @@ from sqlalchemy import func, select
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus.read.actor_filters import NO_PROFILE, ActorFilters
 from gitcontribute_server.corpus.read.actors import serialized_actors
 from gitcontribute_server.corpus.read.paging import Page, bounded, in_order, keyset
@@ -19,11 +18,13 @@ from gitcontribute_server.corpus.read.planning import Filter, conditions, narrow
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_latest, at_snapshot, coverage
 from gitcontribute_server.corpus.sql import Query, Row, unindexed
+from gitcontribute_server.model import times
 
 _FEW = 2500
 """About where sorting a filter's rows costs as much as walking the sort's index, for a page of 100 in 100,000.
 
-It grows with the square root of each.
+Sorting costs a step for each match, and the walk takes page size * actors / matches steps. So the break-even number of
+matches grows with the square root of page size * actors.
 """
 
 _actor = actor_versions.c
@@ -65,7 +66,11 @@ def _positions(view: View, request: pb.SearchActorsRequest, page: Page, asked: A
     tiers = asked.relevance_tiers() if request.sort == pb.ACTOR_SORT_RELEVANCE else [()]
     # A filter on the sort's own column is a range of the sort's index.
     low, high, on_sort = asked.ranges.get(sort, (times.NO_START, times.NO_END, None))
-    values = {**asked.values, "sorted_from": low, "sorted_to": min(high, view.horizon) if sort in _TIMES else high}
+    values = {
+        **asked.values,
+        "sorted_from": low,
+        "sorted_to": min(high, view.latest_fact_time) if sort in _TIMES else high,
+    }
     can_be = {
         True: sort == "login_key" or NO_PROFILE not in asked.filters,
         False: sort != "login_key" and not on_sort,

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_snapshot, coverage
 from gitcontribute_server.corpus.sql import Query, one_of
+from gitcontribute_server.model import facets
 
 _FACTS = Query(
     select(actor_versions.c.actor_id, actor_versions.c.facts).where(

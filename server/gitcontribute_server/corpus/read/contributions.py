@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, func, literal_column, select, union_all
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.paging import Page, Position, beyond, bounded, in_order, keyset
 from gitcontribute_server.corpus.read.periods import contribution_coverage
@@ -16,6 +15,7 @@ from gitcontribute_server.corpus.read.planning import Filter, conditions, merged
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import at_snapshot, item_versions, repository_versions
 from gitcontribute_server.corpus.sql import Query, Row, number, one_of, unindexed
+from gitcontribute_server.model import times
 
 _FEW = 5000
 """How many rows of each filter are counted, to tell which of several should lead."""
@@ -71,13 +71,13 @@ class _Selection:
         scope = names.organization_scope(view, request.organization_node_id)
         owners = [match.actor_id for match in names.resolve(view, request.repository_owners)]
         self.values: dict[str, Any] = {
-            "scope": scope if view.insider else names.NOBODY,
+            "scope": scope if view.sees_viewer_scope else names.NOBODY,
             "actors": list(set(actor_ids)),
             "repositories": list(set(names.resolve_repositories(view, request.repositories))),
             "owned": [database_id for (database_id,) in view.rows(_OWNED, owners=owners)] if owners else [],
             "kinds": list(set(request.kinds)) or _ALL_KINDS,
             "sorted_from": window[0],
-            "sorted_to": min(window[1] - 1, view.horizon),
+            "sorted_to": min(window[1] - 1, view.latest_fact_time),
         }
         self.has_window = window != (times.NO_START, times.NO_END)
         asked = {
@@ -97,7 +97,7 @@ class _Selection:
         self.caveats: dict[str, Any] = {
             "coverage": self.coverage,
             "synced_actors_only": not request.actors,
-            "withheld": not view.insider,
+            "withheld": not view.sees_viewer_scope,
         }
 
 
@@ -110,7 +110,7 @@ def search_contributions(view: View, request: pb.SearchContributionsRequest) -> 
     rows = {row[0]: row[1:] for row in view.rows(_ITEMS, ids=ids)}
     response = pb.SearchContributionsResponse(**asked.caveats)
     response.next_cursor = page.fill(response.items, positions, named_items(view, [rows[each] for each in ids]))
-    if request.include_total and view.insider:
+    if request.include_total and view.sees_viewer_scope:
         response.total.value = view.scalar(_count(asked.filters, asked.leader), **asked.values)
     return response
 
@@ -155,7 +155,7 @@ def summarize_contributions(view: View, request: pb.SummarizeContributionsReques
     rows = [row for row in view.rows(sums, **asked.values, **page.keyset) if row[-1] is not None]
     response = pb.SummarizeContributionsResponse(**asked.caveats)
     response.next_cursor = page.fill(response.items, [row[:-1] for row in rows], _named_sums(view, asked, groups, rows))
-    if request.include_total and view.insider:
+    if request.include_total and view.sees_viewer_scope:
         response.total.value = view.scalar(count, **asked.values) if groups else len(rows)
     return response
 

@@ -20,7 +20,7 @@ _MATCHING = (
     _observation.actor_id == number("actor"),
     _observation.revision <= number("revision"),
     or_(number("facet") == 0, _observation.facet == number("facet")),
-    or_(number("insider") == 1, _observation.scope == pb.AUTHORIZATION_SCOPE_PUBLIC),
+    or_(number("sees_viewer_scope") == 1, _observation.scope == pb.AUTHORIZATION_SCOPE_PUBLIC),
 )
 _PAGES = {
     resumed: Query(
@@ -40,7 +40,7 @@ _PAYLOAD = Query(select(payloads.c.body).where(payloads.c.id == number("id")))
 def list_observations(view: View, request: pb.ListObservationsRequest) -> pb.ListObservationsResponse:
     page = Page(view, request)
     [match] = names.resolve(view, [request.actor])
-    where = {"actor": match.actor_id, "facet": request.facet, "insider": int(view.insider)}
+    where = {"actor": match.actor_id, "facet": request.facet, "sees_viewer_scope": int(view.sees_viewer_scope)}
     rows = view.records(_PAGES[page.after is not None], **where, **page.keyset)
     organizations = names.summaries(view, (row["organization_id"] for row in rows))
     response = pb.ListObservationsResponse()
@@ -58,7 +58,7 @@ def _observation_of(view: View, row: dict[str, Any], organizations: dict[int, pb
     observation = from_row(row)
     if organization := organizations.get(row["organization_id"]):
         observation.organization_node_id = organization.node_id.value or organization.key
-    if not view.insider:
+    if not view.sees_viewer_scope:
         observation.ClearField("viewer")
         observation.ClearField("grant")
     elif row["payload_id"] is not None:

@@ -8,7 +8,6 @@ from sqlalchemy import func, select
 
 from gitcontribute import InvalidRefError, InvalidUriError
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.actors import coverage_of, load_actors
 from gitcontribute_server.corpus.read.paging import Page, in_order
@@ -16,7 +15,8 @@ from gitcontribute_server.corpus.read.periods import page_of_periods
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, at_snapshot, set_members
 from gitcontribute_server.corpus.sql import Query, Row, number
-from gitcontribute_server.refs import Ref, parse_ref
+from gitcontribute_server.model import facets, times
+from gitcontribute_server.model.refs import Ref, parse_ref
 
 _URI = re.compile(r"gitcontribute://actor/([^/]+)/facet/([a-z_]+)")
 _BY_NAME = {name: facet for facet, name in facets.NAMES.items()}

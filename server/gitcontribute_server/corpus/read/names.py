@@ -17,7 +17,7 @@ from gitcontribute_server.corpus.schema import (
     repository_versions,
 )
 from gitcontribute_server.corpus.sql import Query, Row, number, one_of, string
-from gitcontribute_server.refs import Ref, parse_ref, parse_repository
+from gitcontribute_server.model.refs import Ref, parse_ref, parse_repository
 
 NOBODY = -1
 """An ID that matches no row."""

@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import func, select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.paging import Page
 from gitcontribute_server.corpus.read.view import View
@@ -23,7 +22,8 @@ from gitcontribute_server.corpus.schema import (
     total_versions,
 )
 from gitcontribute_server.corpus.sql import Query, number, one_of, unindexed
-from gitcontribute_server.times import Span
+from gitcontribute_server.model import times
+from gitcontribute_server.model.times import Span
 
 Period = dict[str, Any]
 
@@ -60,9 +60,9 @@ _LATER_REVIEWS = Query(
 
 
 def periods_of(view: View, actor_ids: list[int]) -> dict[int, list[Period]]:
-    """In every organization scope. Contributions are all of the viewer scope, so outsiders get none."""
+    """In every organization scope. Contributions are all of the viewer scope, so a `public` key gets none."""
     found = defaultdict(list)
-    for period in view.records(_PERIODS, ids=actor_ids) if view.insider and actor_ids else ():
+    for period in view.records(_PERIODS, ids=actor_ids) if view.sees_viewer_scope and actor_ids else ():
         found[period["actor_id"]].append(period)
     return found
 
@@ -75,7 +75,7 @@ def list_contribution_periods(
     [coverage] = contribution_coverage(view, [request.actor], [match.actor_id], scope, window)
     response = pb.ListContributionPeriodsResponse(coverage=coverage)
     response.next_cursor, total = page_of_periods(view, page, response.items, match.actor_id, scope, window, True)
-    if request.include_total and view.insider:
+    if request.include_total and view.sees_viewer_scope:
         response.total.value = total
     return response
 
@@ -134,7 +134,7 @@ def contribution_coverage(
             if reach > window[1]:
                 later = {"actor": actor_id, "scope": scope, "end": window[1], "reach": reach}
                 coverage.hidden_reviews_at_most = view.scalar(_LATER_REVIEWS, **later)
-            if not view.insider:
+            if not view.sees_viewer_scope:
                 coverage.status = pb.COVERAGE_STATUS_WITHHELD
         found.append(coverage)
     return found

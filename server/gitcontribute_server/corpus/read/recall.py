@@ -15,8 +15,8 @@ from gitcontribute_server.corpus.read.actors import load_actors
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import facet_heads, forgotten, observations, payloads
 from gitcontribute_server.corpus.sql import Query, number, one_of, string
-from gitcontribute_server.readings import CachedPages
-from gitcontribute_server.refs import Ref
+from gitcontribute_server.model.readings import CachedPages
+from gitcontribute_server.model.refs import Ref
 
 _head, _observation = facet_heads.c, observations.c
 _HELD = observations.join(facet_heads, and_(_head.actor_id == _observation.actor_id, _head.held_id == _observation.id))

@@ -3,11 +3,11 @@
 from sqlalchemy import func, or_, select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import at_snapshot, coverage, item_versions, observations, revisions
 from gitcontribute_server.corpus.sql import Query, number
+from gitcontribute_server.model import facets, times
 
 _ACTORS, _REPOSITORIES = (
     Query(select(func.count()).select_from(table).where(at_snapshot(table)))
@@ -17,7 +17,7 @@ _ITEMS = Query(select(func.count()).where(item_versions.c.organization_id == sch
 _OBSERVATIONS = Query(
     select(func.count()).where(
         observations.c.revision <= number("revision"),
-        or_(number("insider") == 1, observations.c.scope == pb.AUTHORIZATION_SCOPE_PUBLIC),
+        or_(number("sees_viewer_scope") == 1, observations.c.scope == pb.AUTHORIZATION_SCOPE_PUBLIC),
     )
 )
 _STATUSES = Query(
@@ -33,12 +33,12 @@ def get_stats(view: View, request: pb.GetStatsRequest) -> pb.GetStatsResponse:
     stats = pb.GetStatsResponse(
         actors=view.scalar(_ACTORS),
         repositories=view.scalar(_REPOSITORIES),
-        observations=view.scalar(_OBSERVATIONS, insider=int(view.insider)),
+        observations=view.scalar(_OBSERVATIONS, sees_viewer_scope=int(view.sees_viewer_scope)),
         committed_at=times.stamp(view.scalar(_COMMITTED_AT)),
     )
     if view.commit.revision and (host := view.scalar(_HOST)):
         stats.github_host.value = host
-    if view.insider:
+    if view.sees_viewer_scope:
         stats.contributions.value = view.scalar(_ITEMS)
     counts = {(facet, status): count for facet, status, count in view.rows(_STATUSES)}
     for facet in facets.ALL:

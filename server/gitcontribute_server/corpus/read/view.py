@@ -6,11 +6,11 @@ from typing import Any
 from sqlalchemy import select
 
 from gitcontribute import CursorMismatchError, InvalidSnapshotError, SnapshotExpiredError
-from gitcontribute_server.corpus.schema import INSIDERS, OUTSIDERS, corpus, revisions
+from gitcontribute_server.corpus.schema import PUBLIC_READERS, VIEWER_READERS, corpus, revisions
 from gitcontribute_server.corpus.sql import Query, Row, Session, number
 from gitcontribute_server.corpus.tokens import Commit, Tokens
 
-_REVISION = select(*revisions.c["number", "nonce", "horizon", "actors"])
+_REVISION = select(*revisions.c["number", "nonce", "latest_fact_time", "actors"])
 _LATEST = Query(_REVISION.order_by(revisions.c.number.desc()).limit(1))
 _NUMBERED = Query(_REVISION.where(revisions.c.number == number("wanted")))
 _HEAD = Query(select(corpus.c.revision))
@@ -20,11 +20,11 @@ class View(Session):
     """A read transaction in which `at_snapshot` holds for the view's revision and audience."""
 
     def __init__(
-        self, session: Session, tokens: Tokens, *, insider: bool, snapshot: str = "", cursor: str = ""
+        self, session: Session, tokens: Tokens, *, sees_viewer_scope: bool, snapshot: str = "", cursor: str = ""
     ) -> None:
         super().__init__(session.cursor, session.dialect)
         self.tokens = tokens
-        self.insider = insider
+        self.sees_viewer_scope = sees_viewer_scope
         """Whether the caller may see facts of the viewer scope."""
         self.bookmark = tokens.read_cursor(cursor) if cursor else None
         asked = tokens.read_snapshot(snapshot) if snapshot else None
@@ -33,12 +33,15 @@ class View(Session):
                 "The cursor belongs to another snapshot. Pass the cursor alone: it holds its own."
             )
         asked = self.bookmark.commit if self.bookmark else asked
-        revision, nonce, horizon, actors = self._existing(asked) if asked else self.rows(_LATEST)[0]
+        revision, nonce, latest_fact_time, actors = self._existing(asked) if asked else self.rows(_LATEST)[0]
         self.commit = Commit(revision, nonce)
-        self.horizon: int = horizon or 0
-        """Nothing that it holds is dated later."""
+        self.latest_fact_time: int = latest_fact_time or 0
+        """No fact in this snapshot is dated later, which bounds a walk of an index by time."""
         self.about_actors: int = actors or 0
-        self.ambient: dict[str, Any] = {"revision": self.commit.revision, "hidden": OUTSIDERS if insider else INSIDERS}
+        self.ambient: dict[str, Any] = {
+            "revision": self.commit.revision,
+            "hidden": PUBLIC_READERS if sees_viewer_scope else VIEWER_READERS,
+        }
 
     @property
     def token(self) -> str:

@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import and_, select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import facets, times
 from gitcontribute_server.corpus import observations as rows
 from gitcontribute_server.corpus.record.periods import covered_spans
 from gitcontribute_server.corpus.schema import (
     EVERYONE,
-    INSIDERS,
-    OUTSIDERS,
+    PUBLIC_READERS,
+    VIEWER_READERS,
     coverage,
     facet_heads,
     is_open,
@@ -27,7 +26,8 @@ from gitcontribute_server.corpus.schema import (
 )
 from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.write import Write
-from gitcontribute_server.readings import Reading
+from gitcontribute_server.model import facets, times
+from gitcontribute_server.model.readings import Reading
 
 _PUBLIC, _VIEWER = pb.AUTHORIZATION_SCOPE_PUBLIC, pb.AUTHORIZATION_SCOPE_VIEWER
 _SHORT = (pb.COVERAGE_STATUS_PARTIAL, pb.COVERAGE_STATUS_UNKNOWN)
@@ -120,9 +120,9 @@ class Evidence:
                 wanted = {EVERYONE: inside}
             elif viewer.held and not public.held:
                 withheld = pb.Coverage(facet=facet, status=pb.COVERAGE_STATUS_WITHHELD)  # type: ignore[arg-type]
-                wanted = {INSIDERS: inside, OUTSIDERS: _coverage_row(actor_id, withheld, None)}
+                wanted = {VIEWER_READERS: inside, PUBLIC_READERS: _coverage_row(actor_id, withheld, None)}
             else:
-                wanted = {INSIDERS: inside, OUTSIDERS: self._served(actor_id, facet, (public,))}
+                wanted = {VIEWER_READERS: inside, PUBLIC_READERS: self._served(actor_id, facet, (public,))}
             rows_wanted = ({**row, "audience": audience} for audience, row in wanted.items() if row)
             self._write.replace(coverage, held[actor_id, facet], rows_wanted)
 

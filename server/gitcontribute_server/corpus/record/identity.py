@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus import schema, words
 from gitcontribute_server.corpus.schema import (
     actor_ids,
@@ -21,7 +20,8 @@ from gitcontribute_server.corpus.schema import (
 from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.tokens import Tokens
 from gitcontribute_server.corpus.write import Write
-from gitcontribute_server.readings import Sighting
+from gitcontribute_server.model import times
+from gitcontribute_server.model.readings import Sighting
 
 _BY_NUMBER = Query(select(actor_ids.c.database_id, actor_ids.c.id).where(one_of(actor_ids.c.database_id, "numbers")))
 _BY_NODE = Query(select(actor_nodes.c.node_id, actor_nodes.c.actor_id).where(one_of(actor_nodes.c.node_id, "nodes")))
@@ -43,7 +43,7 @@ class ActorState:
     id: int
     facts: pb.Actor
     sequence: int = -1
-    audience: int = schema.INSIDERS
+    audience: int = schema.VIEWER_READERS
     profile_updated_at: int | None = None
     stored: tuple[int, int | None, bytes] | None = None
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gitcontribute_server import times
 from gitcontribute_server.corpus.schema import (
     GLOBAL,
     PERIOD_TOTALS,
@@ -13,8 +12,9 @@ from gitcontribute_server.corpus.schema import (
     total_versions,
 )
 from gitcontribute_server.corpus.write import Record, Write
-from gitcontribute_server.readings import Item, Reading, commit_key
-from gitcontribute_server.times import Span
+from gitcontribute_server.model import times
+from gitcontribute_server.model.readings import Item, Reading, commit_key
+from gitcontribute_server.model.times import Span
 
 
 def record_period(write: Write, actor_id: int, organization_id: int, observation_id: int, reading: Reading) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import select
 
 from gitcontribute_server.corpus.record.identity import Identities
-from gitcontribute_server.corpus.schema import EVERYONE, INSIDERS, OUTSIDERS, is_open, repository_versions
+from gitcontribute_server.corpus.schema import EVERYONE, PUBLIC_READERS, VIEWER_READERS, is_open, repository_versions
 from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.write import Write
-from gitcontribute_server.readings import RepositorySighting
+from gitcontribute_server.model.readings import RepositorySighting
 
 _table = repository_versions
 _FACTS = ("database_id", "node_id", "name", "name_key", "owner_id", "owner_login", "is_private")
@@ -20,7 +20,7 @@ Facts = dict[str, Any]
 
 
 def record_repositories(write: Write, identities: Identities, sightings: Iterable[RepositorySighting]) -> None:
-    """The latest sighting wins. Outsiders keep the last public one, and so never learn a private name."""
+    """The latest sighting wins. When a repository turns private, `public` keys keep seeing its last public name."""
     seen: dict[int, list[RepositorySighting]] = defaultdict(list)
     for sighting in sorted(dict.fromkeys(sightings), key=lambda each: each.owner.sequence):
         seen[sighting.database_id].append(sighting)
@@ -32,7 +32,7 @@ def record_repositories(write: Write, identities: Identities, sightings: Iterabl
     for database_id, own in seen.items():
         rows = held[database_id]
         sequence = rows[0]["sequence"] if rows else -1
-        inside, outside = _facts_for(rows, OUTSIDERS), _facts_for(rows, INSIDERS)
+        inside, outside = _facts_for(rows, PUBLIC_READERS), _facts_for(rows, VIEWER_READERS)
         for sighting in own:
             facts = _facts_of(sighting, identities, inside["node_id"] if inside else None)
             is_latest = sighting.owner.sequence >= sequence
@@ -40,7 +40,7 @@ def record_repositories(write: Write, identities: Identities, sightings: Iterabl
                 sequence, inside = sighting.owner.sequence, facts
             if not sighting.is_private and (is_latest if outside else sighting.owner.public):
                 outside = facts
-        wanted = {EVERYONE: inside} if inside == outside else {INSIDERS: inside, OUTSIDERS: outside}
+        wanted = {EVERYONE: inside} if inside == outside else {VIEWER_READERS: inside, PUBLIC_READERS: outside}
         write.replace(
             _table,
             ({**row, "sequence": sequence} for row in rows),

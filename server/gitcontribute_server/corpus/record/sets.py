@@ -5,7 +5,7 @@ from typing import Any
 from gitcontribute_server.corpus.record.identity import Identities
 from gitcontribute_server.corpus.schema import set_members
 from gitcontribute_server.corpus.write import Write
-from gitcontribute_server.readings import Member, Reading
+from gitcontribute_server.model.readings import Reading, SetMember
 
 
 def record_set(write: Write, identities: Identities, actor_id: int, reading: Reading) -> None:
@@ -16,7 +16,7 @@ def record_set(write: Write, identities: Identities, actor_id: int, reading: Rea
     write.reconcile(set_members, where, {row["position"]: row for row in rows}.values())
 
 
-def _row(member: Member, place: int, identities: Identities) -> dict[str, Any]:
+def _row(member: SetMember, place: int, identities: Identities) -> dict[str, Any]:
     facts = member.facts
     organization = identities.find(member.organization) if member.organization else None
     repository_id = member.repository.database_id if member.repository else None

@@ -1,18 +1,12 @@
-"""The first format. It imports none of today's tables, as it must make the same ones for ever."""
+"""The first format."""
 
-from typing import Any
-
-import sqlalchemy as sa
 from alembic import op
+
+from gitcontribute_server.corpus.migrations.ddl import create_index, create_table
 
 revision = "0001"
 down_revision = None
 
-_TYPES: dict[str, Any] = {
-    "": sa.BigInteger().with_variant(sa.Integer, "sqlite"),
-    "text": sa.Text().with_variant(sa.Text(collation="C"), "postgresql"),
-    "bytes": sa.LargeBinary(),
-}
 _CURRENT = f"until = {2**62}"
 _FOR_INSIDERS = "audience <> 2"
 _SCOPE = "CASE {0}.scope WHEN 1 THEN 'public' WHEN 2 THEN 'viewer' END AS authorization_scope"
@@ -80,36 +74,24 @@ _VIEWS = {
 }
 
 
-def _table(name: str, columns: str, *, key: str, clustered: bool = True) -> None:
-    """A column is an integer, or `name:text` or `name:bytes`. A `?` after it allows null."""
-    made: list[sa.Column[Any]] = []
-    for spelled in columns.split():
-        column, _, kind = spelled.removesuffix("?").partition(":")
-        made.append(sa.Column(column, _TYPES[kind], nullable=spelled.endswith("?"), autoincrement=False))
-    op.create_table(name, *made, sa.PrimaryKeyConstraint(*key.split()), sqlite_with_rowid=not clustered)
-
-
-def _index(table: str, name: str, columns: str, *, unique: bool = False, where: str | None = None) -> None:
-    only = sa.text(where) if where else None
-    op.create_index(f"{table}_{name}", table, columns.split(), unique=unique, sqlite_where=only, postgresql_where=only)
-
-
 def upgrade() -> None:
-    _table("corpus", "id revision last_id last_sequence github_host:text? secret:bytes", key="id")
+    create_table("corpus", "id revision last_id last_sequence github_host:text? secret:bytes", key="id")
 
-    _table("revisions", "number nonce committed_at horizon? actors?", key="number")
+    create_table("revisions", "number nonce committed_at horizon? actors?", key="number")
 
-    _table("forgotten", "digest:text", key="digest")
+    create_table("forgotten", "digest:text", key="digest")
 
-    _table("actor_ids", "id sequence database_id?", key="id")
-    _index("actor_ids", "by_database_id", "database_id", unique=True)
+    create_table("actor_ids", "id sequence database_id?", key="id")
+    create_index("actor_ids", "by_database_id", "database_id", unique=True)
 
-    _table("actor_nodes", "node_id:text actor_id since", key="node_id")
+    create_table("actor_nodes", "node_id:text actor_id since", key="node_id")
 
-    _table("actor_logins", "login_key:text actor_id until latest_holder sequence since", key="login_key actor_id until")
-    _index("actor_logins", "by_closing", "until", where="until < 4611686018427387904")
+    create_table(
+        "actor_logins", "login_key:text actor_id until latest_holder sequence since", key="login_key actor_id until"
+    )
+    create_index("actor_logins", "by_closing", "until", where="until < 4611686018427387904")
 
-    _table(
+    create_table(
         "actor_versions",
         "actor_id until audience kind database_id? unavailable_at? hireable? followers? following? "
         "public_repositories? public_gists? created_at? profile_updated_at? key:text login:text login_key:text "
@@ -118,69 +100,69 @@ def upgrade() -> None:
         key="actor_id until",
         clustered=False,
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_actor",
         "actor_id until since audience login_key kind hireable followers following public_repositories public_gists "
         "created_at profile_updated_at",
     )
-    _index("actor_versions", "by_closing", "until", where="until < 4611686018427387904")
-    _index(
+    create_index("actor_versions", "by_closing", "until", where="until < 4611686018427387904")
+    create_index(
         "actor_versions",
         "by_created_at",
         "created_at actor_id until since audience login_key kind hireable followers following public_repositories "
         "public_gists profile_updated_at",
     )
-    _index("actor_versions", "by_database_id", "database_id actor_id until since audience")
-    _index(
+    create_index("actor_versions", "by_database_id", "database_id actor_id until since audience")
+    create_index(
         "actor_versions",
         "by_followers",
         "followers actor_id until since audience login_key kind hireable following public_repositories public_gists "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_following",
         "following actor_id until since audience login_key kind hireable followers public_repositories public_gists "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_hireable",
         "hireable actor_id until since audience login_key kind followers following public_repositories public_gists "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_kind",
         "kind actor_id until since audience login_key hireable followers following public_repositories public_gists "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_login_key",
         "login_key actor_id until since audience kind hireable followers following public_repositories public_gists "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_profile_updated_at",
         "profile_updated_at actor_id until since audience login_key kind hireable followers following "
         "public_repositories public_gists created_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_public_gists",
         "public_gists actor_id until since audience login_key kind hireable followers following public_repositories "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "by_public_repositories",
         "public_repositories actor_id until since audience login_key kind hireable followers following public_gists "
         "created_at profile_updated_at",
     )
-    _index(
+    create_index(
         "actor_versions",
         "open_by_profile_updated_at",
         "profile_updated_at actor_id until since audience login_key kind hireable followers following "
@@ -188,21 +170,21 @@ def upgrade() -> None:
         where=_CURRENT,
     )
 
-    _table("actor_words", "word:text actor_id until since fields", key="word actor_id until since fields")
+    create_table("actor_words", "word:text actor_id until since fields", key="word actor_id until since fields")
 
-    _table(
+    create_table(
         "repository_versions",
         "database_id until audience is_private sequence owner_id? name:text name_key:text owner_login:text "
         "node_id:text? since",
         key="database_id until audience",
     )
-    _index("repository_versions", "by_closing", "until", where="until < 4611686018427387904")
-    _index("repository_versions", "by_owner", "owner_id name_key database_id until since audience")
+    create_index("repository_versions", "by_closing", "until", where="until < 4611686018427387904")
+    create_index("repository_versions", "by_owner", "owner_id name_key database_id until since audience")
 
-    _table("payloads", "id actor_id digest:bytes body:bytes", key="id", clustered=False)
-    _index("payloads", "by_content", "actor_id digest", unique=True)
+    create_table("payloads", "id actor_id digest:bytes body:bytes", key="id", clustered=False)
+    create_index("payloads", "by_content", "actor_id digest", unique=True)
 
-    _table(
+    create_table(
         "observations",
         "actor_id id revision facet scope status api reason sequence observed_at source_updated_at? start_at? "
         "end_at? organization_id? payload_id? detail:text grant_key:text credential:text unobserved_fields:text "
@@ -210,32 +192,32 @@ def upgrade() -> None:
         key="actor_id id",
     )
 
-    _table("facet_heads", "actor_id facet scope held_id? attempt_id? etags:text", key="actor_id facet scope")
+    create_table("facet_heads", "actor_id facet scope held_id? attempt_id? etags:text", key="actor_id facet scope")
 
-    _table(
+    create_table(
         "coverage",
         "actor_id until facet audience status scope observed_at? observation_id? facts:bytes since",
         key="actor_id until facet audience",
     )
-    _index("coverage", "by_actor", "actor_id facet until since audience status scope observed_at")
-    _index("coverage", "by_status", "facet status observed_at actor_id until since audience")
-    _index("coverage", "open_by_status", "facet status observed_at actor_id until audience", where=_CURRENT)
+    create_index("coverage", "by_actor", "actor_id facet until since audience status scope observed_at")
+    create_index("coverage", "by_status", "facet status observed_at actor_id until since audience")
+    create_index("coverage", "open_by_status", "facet status observed_at actor_id until audience", where=_CURRENT)
 
-    _table("unknown_facets", "actor_id until facets since", key="actor_id until")
-    _index("unknown_facets", "by_facets", "facets until actor_id since")
+    create_table("unknown_facets", "actor_id until facets since", key="actor_id until")
+    create_index("unknown_facets", "by_facets", "facets until actor_id since")
 
-    _table(
+    create_table(
         "set_members",
         "actor_id facet scope position until organization_id? repository_id? provider:text? url:text? facts:bytes "
         "since",
         key="actor_id facet scope position until",
     )
-    _index("set_members", "by_closing", "until", where="until < 4611686018427387904")
-    _index("set_members", "by_opening", "since actor_id")
-    _index("set_members", "by_organization", "organization_id actor_id facet scope until since")
-    _index("set_members", "by_repository", "repository_id actor_id facet scope until since")
+    create_index("set_members", "by_closing", "until", where="until < 4611686018427387904")
+    create_index("set_members", "by_opening", "since actor_id")
+    create_index("set_members", "by_organization", "organization_id actor_id facet scope until since")
+    create_index("set_members", "by_repository", "repository_id actor_id facet scope until since")
 
-    _table(
+    create_table(
         "period_versions",
         "actor_id organization_id start_at end_at until observation_id sequence observed_at complete reason "
         "possibly_private covered_until? total_commits? total_issues? total_pull_requests? "
@@ -243,79 +225,79 @@ def upgrade() -> None:
         "viewer:text? since",
         key="actor_id organization_id start_at end_at until",
     )
-    _index("period_versions", "by_opening", "since actor_id")
+    create_index("period_versions", "by_opening", "since actor_id")
 
-    _table(
+    create_table(
         "day_versions",
         "actor_id organization_id start_at end_at date:text until count level? since",
         key="actor_id organization_id start_at end_at date until",
     )
 
-    _table(
+    create_table(
         "total_versions",
         "actor_id organization_id start_at end_at repository_id kind until count since",
         key="actor_id organization_id start_at end_at repository_id kind until",
     )
 
-    _table(
+    create_table(
         "item_versions",
         "id actor_id organization_id occurred_at month kind repository_id count restricted target_node_id:text? "
         "target_url:text? pull_request:text? pull_request_opened_at? facts:bytes since until",
         key="id",
     )
-    _index(
+    create_index(
         "item_versions",
         "by_actor",
         "actor_id organization_id occurred_at id repository_id kind count month until since",
     )
-    _index(
+    create_index(
         "item_versions",
         "by_actor_count",
         "actor_id organization_id count occurred_at id repository_id kind until since",
     )
-    _index(
+    create_index(
         "item_versions", "by_kind", "kind organization_id occurred_at id actor_id repository_id count month until since"
     )
-    _index(
+    create_index(
         "item_versions", "by_kind_count", "kind organization_id count occurred_at id actor_id repository_id until since"
     )
-    _index(
+    create_index(
         "item_versions",
         "by_repository",
         "repository_id organization_id occurred_at id actor_id kind count month until since",
     )
-    _index(
+    create_index(
         "item_versions",
         "by_repository_count",
         "repository_id organization_id count occurred_at id actor_id kind until since",
     )
 
-    _table(
+    create_table(
         "jobs",
         "id:text request_digest:text github_host:text line:text frontier:text state started_at needs_token batched "
         "facts:bytes",
         key="id",
         clustered=False,
     )
-    _index("jobs", "by_start", "started_at id")
+    create_index("jobs", "by_start", "started_at id")
 
-    _table(
+    create_table(
         "job_accounts", "job_id:text position status identity:text actor_key:text facts:bytes", key="job_id position"
     )
 
-    _table(
+    create_table(
         "job_tasks",
         "job_id:text position turn failures not_before opened_at is_patient waits_for:text",
         key="job_id position",
     )
 
-    _table("limit_notes", "topic:text author:text note:text expires_at", key="topic author")
+    create_table("limit_notes", "topic:text author:text note:text expires_at", key="topic author")
 
-    _table("snapshot_names", "name:text number", key="name")
+    create_table("snapshot_names", "name:text number", key="name")
 
-    _table("pending_wipes", "id", key="id")
+    create_table("pending_wipes", "id", key="id")
 
-    _table("access_keys", "id:text digest:text name:text role:text created_at revoked_at?", key="id")
+    create_table("access_keys", "id:text digest:text name:text role:text created_at revoked_at?", key="id")
 
     for name, query in _VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS {query}")

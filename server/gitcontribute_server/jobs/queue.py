@@ -9,10 +9,10 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import OperationalError
 
 from gitcontribute import InvalidArgumentError, StorageUnavailableError
-from gitcontribute_server import times
 from gitcontribute_server.corpus.database import Database
-from gitcontribute_server.corpus.jobs.commons import run_folder
 from gitcontribute_server.corpus.jobs.store import Task
+from gitcontribute_server.corpus.shared_locks import run_folder
+from gitcontribute_server.model import times
 
 TURNS_AT_ONCE = 3
 """In one process. Enough to keep four requests in flight while a batch is being stored."""

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from gitcontribute import v1 as pb
-from gitcontribute_server import refs
-from gitcontribute_server.github.shortfalls import BadResponse
-from gitcontribute_server.readings import RepositorySighting, Sighting
+from gitcontribute_server.model import refs
+from gitcontribute_server.model.readings import RepositorySighting, Sighting
+from gitcontribute_server.model.shortfalls import BadResponse
 
 MAX_TEXT = 8192
 _MAX_COUNT = 2**40

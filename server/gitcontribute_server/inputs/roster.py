@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from gitcontribute_server.cli.exits import UsageError
-from gitcontribute_server.cli.files import read_text
-from gitcontribute_server.cli.output import counted, listed
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.files import read_text
+from gitcontribute_server.model.wording import counted, listed
 lazy from gitcontribute import InvalidRefError
-lazy from gitcontribute_server.refs import parse_ref
+lazy from gitcontribute_server.model.refs import parse_ref
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
@@ -28,7 +28,7 @@ _OTHER_HEADING = re.compile(
 
 
 @dataclass
-class Member:
+class RosterEntry:
     """One account on a roster."""
 
     ref: str
@@ -41,15 +41,15 @@ class Member:
     """The roster's other columns, with each distinct value that the member's rows hold."""
 
     @classmethod
-    def parse(cls, ref: str) -> Member:
+    def parse(cls, ref: str) -> RosterEntry:
 
         try:
             parsed = parse_ref(ref)
         except InvalidRefError as error:
-            raise UsageError(str(error)) from None
+            raise InputError(str(error)) from None
         return cls(ref, parsed.login, parsed.identity)
 
-    def absorb(self, repeat: Member) -> None:
+    def absorb(self, repeat: RosterEntry) -> None:
         """Takes in another row about the same account."""
         for name, values in repeat.columns.items():
             self.columns[name] = list(dict.fromkeys([*self.columns.get(name, []), *values]))
@@ -64,22 +64,22 @@ class _Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def without_repeats(members: Iterable[Member]) -> list[Member]:
-    distinct: dict[str, Member] = {}
+def without_repeats(members: Iterable[RosterEntry]) -> list[RosterEntry]:
+    distinct: dict[str, RosterEntry] = {}
     for member in members:
         distinct.setdefault(member.identity, member).absorb(member)
     return list(distinct.values())
 
 
-def read_roster(path: Path, column: str | None = None) -> list[Member]:
+def read_roster(path: Path, column: str | None = None) -> list[RosterEntry]:
     """The distinct members, in order. One bad row refuses the whole file, so that nobody is left out unnoticed."""
     content = read_text(path)
     try:
         members = _RosterReader(content, column).members()
-    except UsageError as error:
-        raise UsageError(f"{path}: {error}", *error.details) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}", *error.details) from None
     if not members:
-        raise UsageError(f"{path} lists no accounts.")
+        raise InputError(f"{path} lists no accounts.")
     return members
 
 
@@ -89,11 +89,11 @@ class _RosterReader:
         self._column = column
         self._problems: list[str] = []
 
-    def members(self) -> list[Member]:
+    def members(self) -> list[RosterEntry]:
         found = self._find_header()
         members = without_repeats(self._table(*found) if found else self._list())
         if self._problems:
-            raise UsageError(f"{counted(len(self._problems), 'row')} cannot be read.", *self._first_problems())
+            raise InputError(f"{counted(len(self._problems), 'row')} cannot be read.", *self._first_problems())
         return members
 
     def _first_problems(self) -> list[str]:
@@ -112,7 +112,7 @@ class _RosterReader:
                 line = reader.line_num + 1
         except csv.Error as error:
             if strict:
-                raise UsageError(f"line {line} is not valid CSV ({error}). Check its quotation marks.") from None
+                raise InputError(f"line {line} is not valid CSV ({error}). Check its quotation marks.") from None
 
     def _is_heading(self, cell: str) -> bool:
         if self._column:
@@ -129,7 +129,7 @@ class _RosterReader:
         ]
         return max(candidates, key=lambda found: (len(found[1].filled), len(found[1].cells)), default=None)
 
-    def _table(self, separator: str, header: _Row) -> Iterator[Member]:
+    def _table(self, separator: str, header: _Row) -> Iterator[RosterEntry]:
         position = self._login_position(header)
         names = _column_names(header.cells)
         for row in self._rows(separator, strict=True):
@@ -149,45 +149,45 @@ class _RosterReader:
         positions = [index for index, cell in enumerate(header.cells) if self._is_heading(cell)]
         if len(positions) > 1:
             names = listed(header.cells[index] for index in positions)
-            raise UsageError(f"several columns could hold the logins: {names}. Choose one with --column.")
+            raise InputError(f"several columns could hold the logins: {names}. Choose one with --column.")
         return positions[0]
 
     def _check_title(self, row: _Row, header: _Row, cell: str) -> None:
         """Refuses to skip what may be an account, above what may be no header."""
         if not self._column and len(row.filled) >= len(header.filled) and _is_ref(cell):
             heading = header.cells[self._login_position(header)]
-            raise UsageError(
+            raise InputError(
                 f"'{heading}' on line {header.line} looks like a header, but '{cell}' above it looks like a login. "
                 f"If it is a header, pass --column '{heading}'. If it is an account, write @{heading}."
             )
 
-    def _list(self) -> Iterator[Member]:
+    def _list(self) -> Iterator[RosterEntry]:
         lines = (re.sub(r"(^|\s)#.*|^```.*", "", line) for line in io.StringIO(self._content, newline=None))
         split = (re.split(f"[{_SEPARATORS}]", line) for line in lines)
         every = (_Row(number, [cell.strip().strip('"') for cell in cells]) for number, cells in enumerate(split, 1))
         rows = [row for row in every if row.filled and row.cells[0].lower() != "sep="]
         widest = max(rows, key=lambda row: len(row.filled), default=None)
         if widest and (self._column or len(widest.filled) > 1):
-            raise UsageError(
+            raise InputError(
                 f"no column is headed '{self._column or 'login'}'. Line {widest.line} has: "
                 f"{listed(widest.filled, 10)}. Name the column of logins with --column, or list one login a line."
             )
         if rows and _OTHER_HEADING.fullmatch(_folded(first := rows[0].filled[0])):
-            raise UsageError(
+            raise InputError(
                 f"'{first}' on line {rows[0].line} could be a header or a login. "
                 f"If it is a header, pass --column '{first}'. If it is an account, write @{first}."
             )
         return filter(None, (self._member(row.line, row.filled[0]) for row in rows))
 
-    def _member(self, line: int, cell: str) -> Member | None:
+    def _member(self, line: int, cell: str) -> RosterEntry | None:
         if not cell:
             self._problems.append(f"line {line}: the login is empty.")
         elif _folded(cell) in {"login", "username"}:
             self._problems.append(f"line {line}: '{cell}' looks like a header. If it is an account, write @{cell}.")
         else:
             try:
-                return Member.parse(cell)
-            except UsageError as error:
+                return RosterEntry.parse(cell)
+            except InputError as error:
                 self._problems.append(f"line {line}: {error}")
         return None
 
@@ -202,8 +202,8 @@ def _is_comment(row: _Row) -> bool:
 
 def _is_ref(cell: str) -> bool:
     try:
-        Member.parse(cell)
-    except UsageError:
+        RosterEntry.parse(cell)
+    except InputError:
         return False
     return True
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.jobs.erasure import not_forgotten
 from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS, StoredJob
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.read.paging import MAX_SIZE
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.corpus.tokens import Tokens
 from gitcontribute_server.github.search import RESULT_CAP
-from gitcontribute_server.refs import parse_ref
-from gitcontribute_server.sync.jobs import slicing
-from gitcontribute_server.sync.jobs.slicing import Slice
+from gitcontribute_server.jobs import slicing
+from gitcontribute_server.jobs.slicing import Slice
+from gitcontribute_server.model.refs import parse_ref
 
 _TRIES = 4
 
@@ -38,7 +38,7 @@ def query_corpus(corpus: Corpus, query: pb.SearchActorsRequest, cursor: str) -> 
     request = pb.SearchActorsRequest()
     request.CopyFrom(query)
     request.page_size, request.include_total = MAX_SIZE, not cursor
-    with corpus.view(insider=True, snapshot=query.snapshot, cursor=cursor) as view:
+    with corpus.view(sees_viewer_scope=True, snapshot=query.snapshot, cursor=cursor) as view:
         page = search_actors(view, request)
     return Found(page.items, page.next_cursor, None if cursor else page.total.value)
 

@@ -4,21 +4,18 @@ import hmac
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from gitcontribute import AlreadyExistsError, InvalidArgumentError, InvalidRefError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.jobs import lists, store
 from gitcontribute_server.corpus.jobs.store import StoredJob
 from gitcontribute_server.corpus.read.actor_search import search_actors
-from gitcontribute_server.refs import parse_ref
-from gitcontribute_server.sync.jobs import passes, slicing
-from gitcontribute_server.sync.jobs.runner import Runner
-
-if TYPE_CHECKING:
-    from gitcontribute_server.sync.syncer import Syncer
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.jobs import passes, slicing
+from gitcontribute_server.jobs.runner import Runner
+from gitcontribute_server.model import times
+from gitcontribute_server.model.refs import parse_ref
+from gitcontribute_server.sync.syncer import Syncer
 
 _WATCH_SECONDS = 0.2
 _HEARTBEAT_SECONDS = 15
@@ -112,7 +109,7 @@ class Jobs:
         elif request.HasField("corpus_query"):
             if request.corpus_query.cursor:
                 raise InvalidArgumentError("corpus_query takes no cursor: a job reads all of its pages.")
-            with self._corpus.view(insider=True, snapshot=request.corpus_query.snapshot) as view:
+            with self._corpus.view(sees_viewer_scope=True, snapshot=request.corpus_query.snapshot) as view:
                 search_actors(view, request.corpus_query)
                 request.corpus_query.snapshot = view.token
 

@@ -11,18 +11,15 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
 
 from gitcontribute import GitContributeError, GitHubTokenRequiredError, HostMismatchError, StorageUnavailableError
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.jobs import store
-from gitcontribute_server.corpus.jobs.commons import open_commons
 from gitcontribute_server.corpus.jobs.store import Task
-from gitcontribute_server.sync.jobs.worker import Turn
-lazy from gitcontribute_server.sync.jobs.queue import Queue
-
-if TYPE_CHECKING:
-    from gitcontribute_server.sync.syncer import Syncer
+from gitcontribute_server.corpus.shared_locks import open_shared_locks
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.jobs.worker import Turn
+from gitcontribute_server.sync.syncer import Syncer
+lazy from gitcontribute_server.jobs.queue import Queue
 
 _log = logging.getLogger("gitcontribute")
 
@@ -42,8 +39,8 @@ class Runner:
         self.line = hashlib.sha256(f"{syncer.transport.endpoints.rest} {syncer.fingerprint}".encode()).hexdigest()[:16]
         self.stopping = threading.Event()
         self._takes_over = False
-        self._commons = open_commons(corpus.database)
-        self._using_commons = threading.RLock()
+        self._locks = open_shared_locks(corpus.database)
+        self._using_locks = threading.RLock()
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._keep, name="gitcontribute-jobs", daemon=True)
         self._executor_id = ""
@@ -55,7 +52,7 @@ class Runner:
 
     def start(self, *, take_over: bool = False) -> None:
         """Work on this line's jobs from now on, and with `take_over` on every job that is left without a process."""
-        with self._using_commons:
+        with self._using_locks:
             self._takes_over |= take_over
             if not self.stopping.is_set():
                 self._hold(f"line-{self.line}")
@@ -94,8 +91,8 @@ class Runner:
         self.wind_down()
         if self._thread.ident is not None:
             self._thread.join(_STORING_SECONDS + 5)
-        with self._using_commons:
-            self._commons.close()
+        with self._using_locks:
+            self._locks.close()
 
     def _keep(self) -> None:
         trouble = ""
@@ -195,15 +192,15 @@ class Runner:
         return executor_id != self._executor_id and self._is_free(f"executor-{executor_id}", for_good=True)
 
     def _is_free(self, name: str, *, for_good: bool = False) -> bool:
-        with self._using_commons:
+        with self._using_locks:
             is_free = self._hold(name)
             self._release(name, for_good=for_good)
         return is_free
 
     def _hold(self, name: str) -> bool:
-        with self._using_commons:
-            return self._commons.hold(name)
+        with self._using_locks:
+            return self._locks.hold(name)
 
     def _release(self, name: str, *, for_good: bool) -> None:
-        with self._using_commons, suppress(StorageUnavailableError):  # then the lock is gone anyway
-            self._commons.release(name, for_good=for_good)
+        with self._using_locks, suppress(StorageUnavailableError):  # then the lock is gone anyway
+            self._locks.release(name, for_good=for_good)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from gitcontribute_server.cli.exits import UsageError
-from gitcontribute_server.cli.files import read_text, replacing
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.files import read_text
 
 _HEADER = "# Kept by `gitcontribute audit`. Each line: a login, its account's numeric ID, and any accepted finding.\n"
 _LINE = re.compile(r"(\S+)\s+([1-9][0-9]{0,17}|-)(?:\s+(gone|not_a_user|renamed:\S+))?")
@@ -32,15 +32,13 @@ def read_lock(path: Path) -> dict[str, Pin]:
             continue
         match = _LINE.fullmatch(line if line.startswith("github:node:") else line.lower())
         if not match:
-            raise UsageError(f"{path}: line {number} is not a login and its numeric ID: '{line[:80]}'.")
+            raise InputError(f"{path}: line {number} is not a login and its numeric ID: '{line[:80]}'.")
         pin = Pin(None if match[2] == "-" else int(match[2]), match[3] or "")
         if pins.setdefault(match[1], pin) != pin:
-            raise UsageError(f"{path}: line {number} pins {match[1]} a second time. Keep the right line.")
+            raise InputError(f"{path}: line {number} pins {match[1]} a second time. Keep the right line.")
     return pins
 
 
-def write_lock(path: Path, pins: Mapping[str, Pin]) -> None:
+def lock_text(pins: Mapping[str, Pin]) -> str:
     lines = (f"{login} {pin.database_id or '-'} {pin.accepted}".rstrip() for login, pin in sorted(pins.items()))
-    with replacing(path) as file:
-        file.write(_HEADER)
-        file.writelines(f"{line}\n" for line in lines)
+    return _HEADER + "".join(f"{line}\n" for line in lines)

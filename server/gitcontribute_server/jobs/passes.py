@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from gitcontribute import InvalidIntervalError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
 from gitcontribute_server.corpus.jobs.erasure import forgotten_result
 from gitcontribute_server.corpus.jobs.store import WHOLE
+from gitcontribute_server.model import times
 from gitcontribute_server.sync.plan import plan
 
 _WORST_FIRST = (

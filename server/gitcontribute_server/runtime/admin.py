@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from gitcontribute_server import times
 from gitcontribute_server.corpus import backup, formats
 from gitcontribute_server.corpus.access import keys
 from gitcontribute_server.corpus.database import Database
-from gitcontribute_server.roles import Role
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.model import times
+from gitcontribute_server.model.roles import Role
+from gitcontribute_server.runtime.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import logging
 import tempfile
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -12,16 +11,16 @@ import grpc
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus import Corpus
-from gitcontribute_server.rpc.access import Keyring
-from gitcontribute_server.rpc.corpus_service import corpus_handlers
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.rpc.dispatch import PLACES, Dispatcher
 from gitcontribute_server.rpc.listening import Address, Listener
-from gitcontribute_server.rpc.sync_service import sync_handlers
-from gitcontribute_server.settings import Settings
+from gitcontribute_server.runtime.settings import Settings
+from gitcontribute_server.service.access import Keyring
+from gitcontribute_server.service.backend import Backend
+from gitcontribute_server.service.table import RPCS
 lazy from gitcontribute_server.rpc import operation
 lazy from gitcontribute_server.rpc.metrics import Metrics
-lazy from gitcontribute_server.sync.syncer import Syncer
+lazy from gitcontribute_server.runtime.github_access import open_syncer
 
 if TYPE_CHECKING:
     from gitcontribute_server.rpc.health import Health
@@ -61,8 +60,6 @@ class Server:
         self._private = private
         self._resources = ExitStack()
         self._health: Health | None = None
-        self._syncer: Syncer | None = None
-        self._starting_syncer = threading.Lock()
 
     def __enter__(self) -> Self:
         with ExitStack() as resources:
@@ -76,13 +73,6 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def syncer(self) -> Syncer:
-        """Started at its first use, so that a command which only reads loads no HTTP client."""
-
-        with self._starting_syncer:
-            self._syncer = self._syncer or Syncer(self.corpus, self._settings)
-            return self._syncer
-
     def _start_private(self, resources: ExitStack) -> None:
         self.address = f"unix:{resources.enter_context(tempfile.TemporaryDirectory(prefix='gitcontribute-'))}/rpc"
         self._open_corpus(resources)
@@ -92,7 +82,8 @@ class Server:
 
     def _start_service(self, resources: ExitStack) -> None:
 
-        listener = Listener(self._settings)
+        settings = self._settings
+        listener = Listener(settings.listen, settings.tls_cert, settings.tls_key, plaintext=settings.listen_plaintext)
         metrics_at = Address.parse(self._settings.metrics) if self._settings.metrics else None
         self._open_corpus(resources)
         keyring = Keyring(self.corpus.database, always_locked=listener.is_exposed)
@@ -102,7 +93,7 @@ class Server:
                 "Make one with gitcontribute keys create."
             )
         self._add_services(resources, keyring)
-        syncer = self.syncer()  # a bad GitHub URL or credential should stop the start, not the first sync
+        syncer = self.backend.syncer  # a bad GitHub URL or credential should stop the start, not the first sync
         self._dispatcher.observers.append(operation.log_call)
         operation.add_reflection(self._grpc, self._dispatcher)
         self._health = health = operation.add_health(self._grpc, self.corpus.database.probe)
@@ -111,7 +102,7 @@ class Server:
             self.metrics_address = str(resources.enter_context(metrics.served(metrics_at)))
         self.address = str(listener.bind(self._grpc))
         self._grpc.start()
-        syncer.serve()
+        self.backend.jobs.runner.start(take_over=True)
         fields = {"address": self.address, "tls": bool(listener.tls), "metrics": self.metrics_address}
         fields |= {"database": self.corpus.database.name, "github_credential": self._settings.credential_kind}
         _log.info("Serving", extra={"fields": fields})
@@ -119,15 +110,15 @@ class Server:
     def _open_corpus(self, resources: ExitStack) -> None:
         self.corpus = Corpus(self._settings.database)
         resources.callback(self.corpus.close)
+        self.backend = Backend(self.corpus, lambda: open_syncer(self.corpus, self._settings))
 
     def _add_services(self, resources: ExitStack, keyring: Keyring | None) -> None:
         threads = ThreadPoolExecutor(PLACES["write"] + PLACES["stream"] + _SPARE_THREADS, "gitcontribute-rpc")
         self._grpc = grpc.server(threads, options=_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS)
-        self._dispatcher = Dispatcher(keyring)
+        self._dispatcher = Dispatcher(self.backend, keyring)
         resources.callback(threads.shutdown, wait=False)  # gRPC leaves that to the pool's owner
         resources.callback(self._stop)
-        handlers = {**corpus_handlers(self.corpus), **sync_handlers(self.syncer)}
-        self._grpc.add_generic_rpc_handlers([self._dispatcher.service(service, handlers) for service in pb.SERVICES])
+        self._grpc.add_generic_rpc_handlers([self._dispatcher.service(service, RPCS) for service in pb.SERVICES])
 
     def _stop(self) -> None:
         """The port stays open while calls finish, so that health can say why it takes no more."""
@@ -136,10 +127,8 @@ class Server:
             self._health.stop()
         deadline = time.monotonic() + _GRACE_SECONDS
         while any(self._dispatcher.in_flight().values()) and time.monotonic() < deadline:
-            if self._syncer:
-                self._syncer.wind_down()
+            self.backend.wind_down()
             time.sleep(0.02)
         self._grpc.stop(grace=2).wait()  # the last answers are still on their way out
         self._dispatcher.close()
-        if self._syncer:
-            self._syncer.close()
+        self.backend.close()

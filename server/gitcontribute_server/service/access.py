@@ -8,43 +8,7 @@ from typing import NamedTuple
 from gitcontribute import PermissionDeniedError, StorageUnavailableError, UnauthenticatedError
 from gitcontribute_server.corpus.access import keys
 from gitcontribute_server.corpus.database import Database
-from gitcontribute_server.roles import Role, covers
-
-ROLE_NEEDED: dict[str, Role] = {
-    "GetActors": "public",
-    "SearchActors": "public",
-    "GetActorFacets": "public",
-    "ReadActorFacet": "public",
-    "SearchContributions": "public",
-    "ListContributionPeriods": "public",
-    "SummarizeContributions": "public",
-    "GetStats": "public",
-    "ListChanges": "public",
-    "GetSnapshot": "public",
-    "ListSnapshots": "public",
-    "Export": "public",
-    "ServerReflectionInfo": "public",
-    "ListObservations": "public",
-    "SearchUsers": "sync",
-    "SyncActors": "sync",
-    "SyncUsers": "sync",
-    "SyncUserSocialAccounts": "sync",
-    "SyncUserOrganizations": "sync",
-    "SyncUserPinnedItems": "sync",
-    "SyncUserRepositories": "sync",
-    "SyncUserContributions": "sync",
-    "StartJob": "sync",
-    "GetJob": "sync",
-    "ListJobs": "sync",
-    "ListJobResults": "sync",
-    "WatchJob": "sync",
-    "CancelJob": "sync",
-    "NameSnapshot": "sync",
-    "RemoveSnapshotName": "admin",
-    "ForgetActors": "admin",
-    "Prune": "admin",
-}
-"""The least role for each RPC. One that is not listed is closed to all."""
+from gitcontribute_server.model.roles import Role, covers
 
 KEYS_HELD_SECONDS = 1.0
 """How long a server trusts the keys that it has read, and so how long a revocation can take."""
@@ -106,9 +70,6 @@ class Keyring:
         return held
 
 
-def authorize(identity: Identity, rpc: str) -> None:
-    needed = ROLE_NEEDED.get(rpc)
-    if needed is None:
-        raise PermissionDeniedError(f"{rpc} is open to no role.")
+def authorize(identity: Identity, rpc: str, needed: Role) -> None:
     if not covers(identity.role, needed):
         raise PermissionDeniedError(f"{rpc} needs a key of the role {needed} or above. This one has {identity.role}.")

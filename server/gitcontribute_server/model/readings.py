@@ -43,7 +43,7 @@ class RepositorySighting:
     """Its sequence, and whether it is public, hold for the repository too."""
 
 
-class Member(NamedTuple):
+class SetMember(NamedTuple):
     """One entry of a set. Its facts name other actors and repositories by numeric ID alone."""
 
     facts: pb.FacetItem
@@ -96,7 +96,7 @@ class Reading:
     payload: bytes | None = None
     etags: list[str] = field(default_factory=list)
     profile: pb.Profile | None = None
-    members: list[Member] = field(default_factory=list)
+    members: list[SetMember] = field(default_factory=list)
     period: pb.ContributionPeriod | None = None
     items: list[Item] = field(default_factory=list)
     repositories: list[RepositorySighting] = field(default_factory=list)

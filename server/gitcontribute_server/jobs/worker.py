@@ -9,19 +9,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gitcontribute import GitContributeError, InternalError, StorageUnavailableError
 from gitcontribute import v1 as pb
-from gitcontribute_server import times
-from gitcontribute_server.corpus import Corpus
 from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.corpus.jobs.store import LISTING, StoredJob, Task
-from gitcontribute_server.github.shortfalls import RETRYABLE
-from gitcontribute_server.sync.jobs import listing, passes
-
-if TYPE_CHECKING:
-    from gitcontribute_server.sync.syncer import OnCancel, Syncer
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.jobs import listing, passes
+from gitcontribute_server.model import times
+from gitcontribute_server.model.shortfalls import RETRYABLE
+from gitcontribute_server.sync.syncer import OnCancel, Syncer
 
 _log = logging.getLogger("gitcontribute")
 

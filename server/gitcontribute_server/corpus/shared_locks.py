@@ -20,7 +20,7 @@ from gitcontribute_server.corpus.jobs.schema import limit_notes
 from gitcontribute_server.corpus.sql import Query, Session, number, string
 
 
-class Commons(Protocol):
+class SharedLocks(Protocol):
     """For one thread at a time. Its methods raise `StorageUnavailableError`, after which its locks may be lost."""
 
     def hold(self, name: str) -> bool:
@@ -38,7 +38,7 @@ class Commons(Protocol):
     def close(self) -> None: ...
 
 
-def open_commons(database: Database) -> Commons:
+def open_shared_locks(database: Database) -> SharedLocks:
     return _InFiles(database) if database.path else _InPostgres(database)
 
 

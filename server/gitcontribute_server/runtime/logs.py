@@ -6,11 +6,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from datetime import UTC, datetime
 
-request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
-"""Of the call that is being served. gRPC gives each call a context of its own."""
+from gitcontribute_server.service.request_ids import request_id
 
 # Nothing logs a secret on purpose. This catches one in a library's message, or in what a caller sent.
 _SECRET_SHAPES = (

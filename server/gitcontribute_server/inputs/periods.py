@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from itertools import pairwise
 
-from gitcontribute_server.cli.exits import UsageError
+from gitcontribute_server.inputs.errors import InputError
 
 DAY = timedelta(days=1)
 
@@ -63,7 +63,7 @@ def parse_period(written: str) -> Period:
         end = opening.end if not dots else _span(last).end if last.strip() else settled
         period = Period(opening.start, end)
     if period.start >= period.end:
-        raise UsageError(f"The period '{written}' is empty: it must end after it starts.")
+        raise InputError(f"The period '{written}' is empty: it must end after it starts.")
     return period
 
 
@@ -77,7 +77,7 @@ def parse_past(written: str) -> datetime:
 def parse_duration(written: str) -> timedelta:
     match = re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?([smhdw])", written.strip().lower())
     if not match:
-        raise UsageError(f"'{written}' is no duration. Write it as 90s, 30m, 12h, 7d or 2w.")
+        raise InputError(f"'{written}' is no duration. Write it as 90s, 30m, 12h, 7d or 2w.")
     return timedelta(seconds=float(match[1]) * _SECONDS[match[2]])
 
 
@@ -94,15 +94,15 @@ def _span(written: str) -> Period:
     """The span that one term names. An instant's is empty."""
     written = written.strip()
     if _YEAR_LAST.fullmatch(written):
-        raise UsageError(f"'{written}' could have the day or the month first. Write it as YYYY-MM-DD.")
+        raise InputError(f"'{written}' could have the day or the month first. Write it as YYYY-MM-DD.")
     try:
         span = _read_span(_PART_BEFORE_YEAR.sub(r"\2\1", written.upper()))
     except (ValueError, OverflowError) as error:
-        raise UsageError(f"'{written}' is no date: {error}.") from None
+        raise InputError(f"'{written}' is no date: {error}.") from None
     if span is None:
-        raise UsageError(f"'{written}' is no period. Write it as {_FORMS}.")
+        raise InputError(f"'{written}' is no period. Write it as {_FORMS}.")
     if not 1970 <= span.start.year < 2200:
-        raise UsageError(f"'{written}' is not between the years 1970 and 2199.")
+        raise InputError(f"'{written}' is not between the years 1970 and 2199.")
     return span
 
 
@@ -119,7 +119,7 @@ def _read_span(term: str) -> Period | None:
     if _INSTANT.fullmatch(term):
         instant = datetime.fromisoformat(term)
         if instant.tzinfo is None:
-            raise UsageError(f"The time '{term}' has no offset. Add Z for UTC, or one such as +02:00.")
+            raise InputError(f"The time '{term}' has no offset. Add Z for UTC, or one such as +02:00.")
         return Period(instant.astimezone(UTC), instant.astimezone(UTC))
     return None
 

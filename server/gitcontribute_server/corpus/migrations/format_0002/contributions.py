@@ -1,0 +1,5 @@
+"""Contributions."""
+
+
+def upgrade() -> None:
+    pass

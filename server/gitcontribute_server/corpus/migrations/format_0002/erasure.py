@@ -1,0 +1,5 @@
+"""Erasure."""
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,5 @@
+"""Facets."""
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,5 @@
+"""Jobs."""
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,5 @@
+"""Projects."""
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Durable syncs of many accounts. They use `sync`, which knows nothing of them."""

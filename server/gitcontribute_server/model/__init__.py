@@ -1,0 +1,1 @@
+"""What every other package speaks in: refs, facets, readings, times and roles."""

@@ -1,0 +1,1 @@
+"""The running server: settings, logs, start and stop, and the operator's tools."""

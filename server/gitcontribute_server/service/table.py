@@ -1,0 +1,80 @@
+"""Every RPC, with the least role that may call it, its lane and its handler. One that is not here is not served."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots
+from gitcontribute_server.corpus.read import actor_search, actors, contributions, evidence, facets, periods, stats
+from gitcontribute_server.corpus.read.view import View
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model.roles import Role
+from gitcontribute_server.service import syncing
+from gitcontribute_server.service.backend import Call
+
+type Lane = Literal["read", "write", "stream"]
+"""Each has its own places among the calls that run at once, so that slow calls never hold up reads."""
+
+type Handler = Callable[[Call, Any], Any]
+"""Takes a valid request. Returns the response, or for a stream an iterator of them."""
+
+
+class Rpc(NamedTuple):
+    role: Role
+    lane: Lane
+    handler: Handler
+
+
+def _at_snapshot(read: Callable[[View, Any], Any]) -> Handler:
+    def handler(call: Call, request: Any) -> Any:
+        cursor = getattr(request, "cursor", "")
+        corpus = call.backend.corpus
+        with corpus.view(sees_viewer_scope=call.sees_viewer_scope, snapshot=request.snapshot, cursor=cursor) as view:
+            response = read(view, request)
+            response.snapshot = response.snapshot or view.token
+            return response
+
+    return handler
+
+
+def _on_corpus(write: Callable[[Corpus, Any], Any]) -> Handler:
+    return lambda call, request: write(call.backend.corpus, request)
+
+
+def _export(call: Call, request: pb.ExportRequest) -> Any:
+    return export.export(call.backend.corpus, request, sees_viewer_scope=call.sees_viewer_scope)
+
+
+RPCS = {
+    "GetActors": Rpc("public", "read", _at_snapshot(actors.get_actors)),
+    "SearchActors": Rpc("public", "read", _at_snapshot(actor_search.search_actors)),
+    "GetActorFacets": Rpc("public", "read", _at_snapshot(facets.get_actor_facets)),
+    "ReadActorFacet": Rpc("public", "read", _at_snapshot(facets.read_actor_facet)),
+    "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search_contributions)),
+    "ListContributionPeriods": Rpc("public", "read", _at_snapshot(periods.list_contribution_periods)),
+    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize_contributions)),
+    "ListObservations": Rpc("public", "read", _at_snapshot(evidence.list_observations)),
+    "GetStats": Rpc("public", "read", _at_snapshot(stats.get_stats)),
+    "ListChanges": Rpc("public", "read", _at_snapshot(changes.list_changes)),
+    "GetSnapshot": Rpc("public", "read", _at_snapshot(snapshots.get_snapshot)),
+    "ListSnapshots": Rpc("public", "read", _at_snapshot(snapshots.list_snapshots)),
+    "Export": Rpc("public", "stream", _export),
+    "NameSnapshot": Rpc("sync", "write", _on_corpus(snapshots.name_snapshot)),
+    "RemoveSnapshotName": Rpc("admin", "write", _on_corpus(snapshots.remove_snapshot_name)),
+    "ForgetActors": Rpc("admin", "write", _on_corpus(forget.forget_actors)),
+    "Prune": Rpc("admin", "write", _on_corpus(prune.prune)),
+    "SearchUsers": Rpc("sync", "write", syncing.search_users),
+    "SyncActors": Rpc("sync", "write", syncing.sync_actors),
+    "SyncUsers": Rpc("sync", "write", syncing.primitive(pb.FACET_PROFILE)),
+    "SyncUserSocialAccounts": Rpc("sync", "write", syncing.primitive(pb.FACET_SOCIAL_ACCOUNTS)),
+    "SyncUserOrganizations": Rpc("sync", "write", syncing.primitive(pb.FACET_ORGANIZATIONS)),
+    "SyncUserPinnedItems": Rpc("sync", "write", syncing.primitive(pb.FACET_PINNED_ITEMS)),
+    "SyncUserRepositories": Rpc("sync", "write", syncing.primitive(None)),
+    "SyncUserContributions": Rpc("sync", "write", syncing.primitive(pb.FACET_CONTRIBUTIONS)),
+    "StartJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.start(request)),
+    "GetJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.get(request)),
+    "ListJobs": Rpc("sync", "write", lambda call, request: call.backend.jobs.list_jobs(request)),
+    "ListJobResults": Rpc("sync", "write", lambda call, request: call.backend.jobs.list_results(request)),
+    "CancelJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.cancel(request)),
+    "WatchJob": Rpc("sync", "stream", lambda call, request: call.backend.jobs.watch(request, call.is_listening)),
+}
