@@ -254,6 +254,72 @@ class ActorSort(StrEnum):
 ActorSortText = Literal["relevance", "login", "followers", "public_repositories", "profile_updated_at", "observed_at"]
 
 
+class Certainty(StrEnum):
+    """How far a count can be trusted."""
+
+    COMPLETE = "complete"
+    """Every item that its source lists is counted, so a zero is true."""
+    LOWER_BOUND = "lower_bound"
+    """There may be more."""
+    UNKNOWN = "unknown"
+    """Nothing is known. This is not zero."""
+    NOT_APPLICABLE = "not_applicable"
+    """This kind of account has no count."""
+
+
+CertaintyText = Literal["complete", "lower_bound", "unknown", "not_applicable"]
+
+
+class DoubtKind(StrEnum):
+    """Why a count may not be all of someone's work."""
+
+    NOT_SYNCED = "not_synced"
+    """None of the window was read."""
+    GAPS = "gaps"
+    """Parts of the window were not read whole. A sync can mend that."""
+    REFUSED = "refused"
+    """GitHub refused or cut short a part of the window, so another sync with the same token will not mend it."""
+    WITHHELD = "withheld"
+    """This caller may not see the contributions."""
+    NOT_A_USER = "not_a_user"
+    """The account is of a kind that has none."""
+    LOGIN_CHANGED_HANDS = "login_changed_hands"
+    """Several accounts have held the login, so nobody's count is given. Name one by its ID."""
+    POSSIBLY_PRIVATE = "possibly_private"
+    """The profile was wholly empty, as a private one is too."""
+    OWN_PRIVATE_WORK = "own_private_work"
+    """The token is the account's own, and lacks the scopes without which GitHub may leave private work out of
+    every count.
+    """
+    RESTRICTED_WORK = "restricted_work"
+    """GitHub counts private work that it does not list."""
+    HIDDEN_REVIEWS = "hidden_reviews"
+    """A later review of the same pull request may hide one in the window."""
+    PARTIAL_DAY = "partial_day"
+    """The window begins or ends within a day, and GitHub gives commits a date alone."""
+    UNKNOWN_NAME = "unknown_name"
+    """The corpus knows no contribution in a repository or owner that was asked about."""
+    REPOSITORY_MOVED = "repository_moved"
+    """There is work in a repository that had a name or owner that was asked about, and now has another."""
+
+
+DoubtKindText = Literal[
+    "not_synced",
+    "gaps",
+    "refused",
+    "withheld",
+    "not_a_user",
+    "login_changed_hands",
+    "possibly_private",
+    "own_private_work",
+    "restricted_work",
+    "hidden_reviews",
+    "partial_day",
+    "unknown_name",
+    "repository_moved",
+]
+
+
 class ContributionKind(StrEnum):
     """What was contributed."""
 

@@ -382,6 +382,7 @@ class Corpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> ReadActorFacetPage:
         """Reads the children of one facet.
@@ -392,6 +393,7 @@ class Corpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -403,6 +405,7 @@ class Corpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
             },
             timeout,
         )
@@ -430,12 +433,16 @@ class Corpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
+        except_owners: str | Iterable[str] | None = None,
+        external_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SearchContributionsPage:
         """Filters and sorts contributions.
 
         Args:
-            actors: Up to 100 refs, as for GetActors. None: every actor that was synced.
+            actors: Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts
+                have held names none of them.
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
@@ -450,6 +457,9 @@ class Corpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
+            except_owners: Up to 100 refs: not in repositories of these owners.
+            external_only: Only in repositories that the contributor does not own.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -470,6 +480,9 @@ class Corpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
+                "except_owners": except_owners,
+                "external_only": external_only,
             },
             timeout,
         )
@@ -485,6 +498,7 @@ class Corpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> ListContributionPeriodsPage:
         """Lists an actor's synced periods, with GitHub's totals and calendar.
@@ -498,6 +512,7 @@ class Corpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -512,6 +527,7 @@ class Corpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
             },
             timeout,
         )
@@ -541,12 +557,16 @@ class Corpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
+        except_owners: str | Iterable[str] | None = None,
+        external_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SummarizeContributionsPage:
         """Adds up contributions by actor, repository, owner, kind or month.
 
         Args:
-            actors: Up to 100 refs, as for GetActors. None: every actor that was synced.
+            actors: Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts
+                have held names none of them.
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
@@ -560,6 +580,9 @@ class Corpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
+            except_owners: Up to 100 refs: not in repositories of these owners.
+            external_only: Only in repositories that the contributor does not own.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -579,6 +602,9 @@ class Corpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
+                "except_owners": except_owners,
+                "external_only": external_only,
             },
             timeout,
         )
@@ -640,6 +666,7 @@ class Corpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> ListChangesPage:
         """Lists what differs between two snapshots, where both observed it whole.
@@ -652,6 +679,7 @@ class Corpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -665,6 +693,7 @@ class Corpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
             },
             timeout,
         )
@@ -955,6 +984,7 @@ class AsyncCorpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncReadActorFacetPage:
         """Reads the children of one facet.
@@ -965,6 +995,7 @@ class AsyncCorpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -976,6 +1007,7 @@ class AsyncCorpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
             },
             timeout,
         )
@@ -1003,12 +1035,16 @@ class AsyncCorpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
+        except_owners: str | Iterable[str] | None = None,
+        external_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncSearchContributionsPage:
         """Filters and sorts contributions.
 
         Args:
-            actors: Up to 100 refs, as for GetActors. None: every actor that was synced.
+            actors: Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts
+                have held names none of them.
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
@@ -1023,6 +1059,9 @@ class AsyncCorpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
+            except_owners: Up to 100 refs: not in repositories of these owners.
+            external_only: Only in repositories that the contributor does not own.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1043,6 +1082,9 @@ class AsyncCorpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
+                "except_owners": except_owners,
+                "external_only": external_only,
             },
             timeout,
         )
@@ -1058,6 +1100,7 @@ class AsyncCorpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncListContributionPeriodsPage:
         """Lists an actor's synced periods, with GitHub's totals and calendar.
@@ -1071,6 +1114,7 @@ class AsyncCorpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1085,6 +1129,7 @@ class AsyncCorpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
             },
             timeout,
         )
@@ -1114,12 +1159,16 @@ class AsyncCorpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
+        except_owners: str | Iterable[str] | None = None,
+        external_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncSummarizeContributionsPage:
         """Adds up contributions by actor, repository, owner, kind or month.
 
         Args:
-            actors: Up to 100 refs, as for GetActors. None: every actor that was synced.
+            actors: Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts
+                have held names none of them.
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
@@ -1133,6 +1182,9 @@ class AsyncCorpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
+            except_owners: Up to 100 refs: not in repositories of these owners.
+            external_only: Only in repositories that the contributor does not own.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1152,6 +1204,9 @@ class AsyncCorpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
+                "except_owners": except_owners,
+                "external_only": external_only,
             },
             timeout,
         )
@@ -1213,6 +1268,7 @@ class AsyncCorpus:
         cursor: Cursor | str | None = None,
         page_size: int | None = None,
         include_total: bool | None = None,
+        hide_private_names: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncListChangesPage:
         """Lists what differs between two snapshots, where both observed it whole.
@@ -1225,6 +1281,7 @@ class AsyncCorpus:
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
+            hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1238,6 +1295,7 @@ class AsyncCorpus:
                 "cursor": cursor,
                 "page_size": page_size,
                 "include_total": include_total,
+                "hide_private_names": hide_private_names,
             },
             timeout,
         )

@@ -12,10 +12,12 @@ from gitcontribute.enums import (
     ActorKind,
     ActorSort,
     AuthorizationScope,
+    Certainty,
     ChangeKind,
     ContributionKind,
     ContributionSource,
     CoverageStatus,
+    DoubtKind,
     ErrorReason,
     Facet,
     ForgetStatus,
@@ -108,6 +110,27 @@ _ACTOR_SORT = {
     pb.ACTOR_SORT_PUBLIC_REPOSITORIES: ActorSort.PUBLIC_REPOSITORIES,
     pb.ACTOR_SORT_PROFILE_UPDATED_AT: ActorSort.PROFILE_UPDATED_AT,
     pb.ACTOR_SORT_OBSERVED_AT: ActorSort.OBSERVED_AT,
+}
+_CERTAINTY = {
+    pb.CERTAINTY_COMPLETE: Certainty.COMPLETE,
+    pb.CERTAINTY_LOWER_BOUND: Certainty.LOWER_BOUND,
+    pb.CERTAINTY_UNKNOWN: Certainty.UNKNOWN,
+    pb.CERTAINTY_NOT_APPLICABLE: Certainty.NOT_APPLICABLE,
+}
+_DOUBT_KIND = {
+    pb.DOUBT_KIND_NOT_SYNCED: DoubtKind.NOT_SYNCED,
+    pb.DOUBT_KIND_GAPS: DoubtKind.GAPS,
+    pb.DOUBT_KIND_REFUSED: DoubtKind.REFUSED,
+    pb.DOUBT_KIND_WITHHELD: DoubtKind.WITHHELD,
+    pb.DOUBT_KIND_NOT_A_USER: DoubtKind.NOT_A_USER,
+    pb.DOUBT_KIND_LOGIN_CHANGED_HANDS: DoubtKind.LOGIN_CHANGED_HANDS,
+    pb.DOUBT_KIND_POSSIBLY_PRIVATE: DoubtKind.POSSIBLY_PRIVATE,
+    pb.DOUBT_KIND_OWN_PRIVATE_WORK: DoubtKind.OWN_PRIVATE_WORK,
+    pb.DOUBT_KIND_RESTRICTED_WORK: DoubtKind.RESTRICTED_WORK,
+    pb.DOUBT_KIND_HIDDEN_REVIEWS: DoubtKind.HIDDEN_REVIEWS,
+    pb.DOUBT_KIND_PARTIAL_DAY: DoubtKind.PARTIAL_DAY,
+    pb.DOUBT_KIND_UNKNOWN_NAME: DoubtKind.UNKNOWN_NAME,
+    pb.DOUBT_KIND_REPOSITORY_MOVED: DoubtKind.REPOSITORY_MOVED,
 }
 _CONTRIBUTION_KIND = {
     pb.CONTRIBUTION_KIND_COMMIT: ContributionKind.COMMIT,
@@ -443,7 +466,7 @@ class Contribution(View[pb.Contribution]):
     @property
     def occurred_at(self) -> datetime | None:
         """When it happened. For commits GitHub gives Pacific midnight: take the UTC date as a label, and do not
-        convert it.
+        convert it. A window holds that date's commits if it holds 10:30 UTC of the date.
         """
         return to_datetime(self._message.occurred_at) if self._message.HasField("occurred_at") else None
 
@@ -491,6 +514,11 @@ class ContributionCoverage(View[pb.ContributionCoverage]):
         "restricted_at_most",
         "possibly_private",
         "hidden_reviews_at_most",
+        "certainty",
+        "doubts",
+        "months",
+        "database_id",
+        "partial_day_commits_at_most",
     )
 
     @property
@@ -510,7 +538,9 @@ class ContributionCoverage(View[pb.ContributionCoverage]):
 
     @property
     def status(self) -> CoverageStatus | None:
-        """Complete only without gaps. Unknown if no period touches the window."""
+        """Complete only without gaps, and if every repository and owner in the filters is known and has not moved.
+        Unknown if no period touches the window.
+        """
         return _COVERAGE_STATUS.get(self._message.status)
 
     @property
@@ -545,10 +575,37 @@ class ContributionCoverage(View[pb.ContributionCoverage]):
 
     @property
     def hidden_reviews_at_most(self) -> int:
-        """How many reviews in the window may be hidden by a later review of the same pull request, because the
-        periods in use reach past its end. A sync of exactly the window shows them.
+        """How many reviews in the window may be hidden by a later review of the same pull request. Where the
+        periods in use reach past the window's end, a sync of exactly the window shows them.
         """
         return self._message.hidden_reviews_at_most
+
+    @property
+    def certainty(self) -> Certainty | None:
+        """How far this actor's count, under the request's filters, can be trusted. It holds for a group without
+        items too.
+        """
+        return _CERTAINTY.get(self._message.certainty)
+
+    @property
+    def doubts(self) -> Sequence[Doubt]:
+        """Why the count may not be all of the actor's work."""
+        return Rows(Doubt, self._message.doubts)
+
+    @property
+    def months(self) -> Sequence[MonthCertainty]:
+        """Where sums are grouped by month and the window has both ends: the certainty of each of its months."""
+        return Rows(MonthCertainty, self._message.months)
+
+    @property
+    def database_id(self) -> int | None:
+        """The actor's numeric ID."""
+        return self._message.database_id.value if self._message.HasField("database_id") else None
+
+    @property
+    def partial_day_commits_at_most(self) -> int:
+        """How many commits that are not counted may lie in the window, because it begins or ends within a UTC day."""
+        return self._message.partial_day_commits_at_most
 
 
 class ContributionDay(View[pb.ContributionDay]):
@@ -720,7 +777,18 @@ class ContributionSum(View[pb.ContributionSum]):
     """The sum of one group. Only the fields that it is grouped by are set."""
 
     __slots__ = ()
-    _fields = ("actor_key", "login", "repository", "owner", "kind", "month", "count", "lower_bound")
+    _fields = (
+        "actor_key",
+        "login",
+        "repository",
+        "owner",
+        "kind",
+        "month",
+        "count",
+        "lower_bound",
+        "certainty",
+        "last_occurred_at",
+    )
 
     @property
     def actor_key(self) -> str:
@@ -759,8 +827,20 @@ class ContributionSum(View[pb.ContributionSum]):
 
     @property
     def lower_bound(self) -> bool:
-        """The window has gaps for an actor that could add to it, or no actors were named."""
+        """There may be more: `certainty` is not complete."""
         return self._message.lower_bound
+
+    @property
+    def certainty(self) -> Certainty | None:
+        """Complete or a lower bound, by the coverage of each actor that could add to it. With no actors named, a
+        lower bound.
+        """
+        return _CERTAINTY.get(self._message.certainty)
+
+    @property
+    def last_occurred_at(self) -> datetime | None:
+        """When the latest of its items happened."""
+        return to_datetime(self._message.last_occurred_at) if self._message.HasField("last_occurred_at") else None
 
 
 class Coverage(View[pb.Coverage]):
@@ -848,6 +928,23 @@ class DeletedRows(View[pb.DeletedRows]):
     def rows(self) -> int:
         """The number of rows."""
         return self._message.rows
+
+
+class Doubt(View[pb.Doubt]):
+    """One reason why a count may not be all of someone's work."""
+
+    __slots__ = ()
+    _fields = ("kind", "detail")
+
+    @property
+    def kind(self) -> DoubtKind | None:
+        """Which."""
+        return _DOUBT_KIND.get(self._message.kind)
+
+    @property
+    def detail(self) -> str:
+        """The same, in words."""
+        return self._message.detail
 
 
 class ExportResponse(View[pb.ExportResponse]):
@@ -1547,6 +1644,23 @@ class ListSnapshotsResponse(View[pb.ListSnapshotsResponse]):
         return SnapshotToken._from_server(self._message.snapshot)
 
 
+class MonthCertainty(View[pb.MonthCertainty]):
+    """How far the count of one month can be trusted."""
+
+    __slots__ = ()
+    _fields = ("month", "certainty")
+
+    @property
+    def month(self) -> str:
+        """`YYYY-MM`, in UTC."""
+        return self._message.month
+
+    @property
+    def certainty(self) -> Certainty | None:
+        """For the part of it that lies in the window."""
+        return _CERTAINTY.get(self._message.certainty)
+
+
 class NameSnapshotResponse(View[pb.NameSnapshotResponse]):
     """The snapshot that was named."""
 
@@ -2241,7 +2355,16 @@ class SearchContributionsResponse(View[pb.SearchContributionsResponse]):
     """A page of contributions."""
 
     __slots__ = ()
-    _fields = ("items", "coverage", "synced_actors_only", "withheld", "next_cursor", "total", "snapshot")
+    _fields = (
+        "items",
+        "coverage",
+        "synced_actors_only",
+        "withheld",
+        "next_cursor",
+        "total",
+        "snapshot",
+        "unknown_names",
+    )
 
     @property
     def items(self) -> Sequence[Contribution]:
@@ -2277,6 +2400,13 @@ class SearchContributionsResponse(View[pb.SearchContributionsResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def unknown_names(self) -> list[str]:
+        """Those of `repositories` and `repository_owners` in which the corpus knows no contribution: misspelt, or
+        renamed.
+        """
+        return list(self._message.unknown_names)
 
 
 class SearchUsersResponse(View[pb.SearchUsersResponse]):
@@ -2417,7 +2547,17 @@ class SummarizeContributionsResponse(View[pb.SummarizeContributionsResponse]):
     """A page of sums. A group without items has no row: its coverage tells zero from unknown."""
 
     __slots__ = ()
-    _fields = ("items", "coverage", "synced_actors_only", "withheld", "next_cursor", "total", "snapshot")
+    _fields = (
+        "items",
+        "coverage",
+        "synced_actors_only",
+        "withheld",
+        "next_cursor",
+        "total",
+        "snapshot",
+        "unknown_names",
+        "certainty",
+    )
 
     @property
     def items(self) -> Sequence[ContributionSum]:
@@ -2453,6 +2593,18 @@ class SummarizeContributionsResponse(View[pb.SummarizeContributionsResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def unknown_names(self) -> list[str]:
+        """Those of `repositories` and `repository_owners` in which the corpus knows no contribution: misspelt, or
+        renamed.
+        """
+        return list(self._message.unknown_names)
+
+    @property
+    def certainty(self) -> Certainty | None:
+        """How far the total of all the sums can be trusted."""
+        return _CERTAINTY.get(self._message.certainty)
 
 
 class SyncActorsResponse(View[pb.SyncActorsResponse]):

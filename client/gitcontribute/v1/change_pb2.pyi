@@ -215,6 +215,7 @@ class ListChangesRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
+    HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
     since: _builtins.str
     """Required: the earlier snapshot's token. GetSnapshot finds one by time or name."""
     snapshot: _builtins.str
@@ -225,6 +226,8 @@ class ListChangesRequest(_message.Message):
     """Default 50, at most 1,000. A page of large items may be shorter."""
     include_total: _builtins.bool
     """Also count all the items."""
+    hide_private_names: _builtins.bool
+    """Leave out whatever names a private repository or leads to one. Its items still count."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs: only these actors. A login stands for its holders at both snapshots. Default: all."""
@@ -243,10 +246,11 @@ class ListChangesRequest(_message.Message):
         cursor: _builtins.str = ...,
         page_size: _builtins.int = ...,
         include_total: _builtins.bool = ...,
+        hide_private_names: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "include_total", b"include_total", "kinds", b"kinds", "page_size", b"page_size", "since", b"since", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "kinds", b"kinds", "page_size", b"page_size", "since", b"since", "snapshot", b"snapshot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from gitcontribute.v1 import actor_pb2 as _actor_pb2
+from gitcontribute.v1 import certainty_pb2 as _certainty_pb2
 from gitcontribute.v1 import common_pb2 as _common_pb2
 from gitcontribute.v1 import coverage_pb2 as _coverage_pb2
 from gitcontribute.v1 import errors_pb2 as _errors_pb2
@@ -172,7 +173,9 @@ class Contribution(_message.Message):
     """The number of commits; 1 for the other kinds."""
     @_builtins.property
     def occurred_at(self) -> _timestamp_pb2.Timestamp:
-        """When it happened. For commits GitHub gives Pacific midnight: take the UTC date as a label, and do not convert it."""
+        """When it happened. For commits GitHub gives Pacific midnight: take the UTC date as a label, and do not convert it.
+        A window holds that date's commits if it holds 10:30 UTC of the date.
+        """
 
     @_builtins.property
     def repository(self) -> _repository_pb2.Repository:
@@ -421,6 +424,11 @@ class ContributionCoverage(_message.Message):
     RESTRICTED_AT_MOST_FIELD_NUMBER: _builtins.int
     POSSIBLY_PRIVATE_FIELD_NUMBER: _builtins.int
     HIDDEN_REVIEWS_AT_MOST_FIELD_NUMBER: _builtins.int
+    CERTAINTY_FIELD_NUMBER: _builtins.int
+    DOUBTS_FIELD_NUMBER: _builtins.int
+    MONTHS_FIELD_NUMBER: _builtins.int
+    DATABASE_ID_FIELD_NUMBER: _builtins.int
+    PARTIAL_DAY_COMMITS_AT_MOST_FIELD_NUMBER: _builtins.int
     ref: _builtins.str
     """The ref, as it was sent."""
     actor_key: _builtins.str
@@ -428,15 +436,21 @@ class ContributionCoverage(_message.Message):
     login: _builtins.str
     """The actor's login."""
     status: _coverage_pb2.CoverageStatus.ValueType
-    """Complete only without gaps. Unknown if no period touches the window."""
+    """Complete only without gaps, and if every repository and owner in the filters is known and has not moved. Unknown
+    if no period touches the window.
+    """
     authorization_scope: _common_pb2.AuthorizationScope.ValueType
     """Viewer, if there are any periods."""
     possibly_private: _builtins.bool
     """A period in use may be that of a private profile, so its zero proves nothing."""
     hidden_reviews_at_most: _builtins.int
-    """How many reviews in the window may be hidden by a later review of the same pull request, because the periods in
-    use reach past its end. A sync of exactly the window shows them.
+    """How many reviews in the window may be hidden by a later review of the same pull request. Where the periods in use
+    reach past the window's end, a sync of exactly the window shows them.
     """
+    certainty: _certainty_pb2.Certainty.ValueType
+    """How far this actor's count, under the request's filters, can be trusted. It holds for a group without items too."""
+    partial_day_commits_at_most: _builtins.int
+    """How many commits that are not counted may lie in the window, because it begins or ends within a UTC day."""
     @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Interval]:
         """The parts of the window that no complete period covers."""
@@ -453,6 +467,18 @@ class ContributionCoverage(_message.Message):
     def restricted_at_most(self) -> _wrappers_pb2.Int64Value:
         """The most work that GitHub counts in the covered parts and does not list. Null if nothing is covered."""
 
+    @_builtins.property
+    def doubts(self) -> _containers.RepeatedCompositeFieldContainer[_certainty_pb2.Doubt]:
+        """Why the count may not be all of the actor's work."""
+
+    @_builtins.property
+    def months(self) -> _containers.RepeatedCompositeFieldContainer[_certainty_pb2.MonthCertainty]:
+        """Where sums are grouped by month and the window has both ends: the certainty of each of its months."""
+
+    @_builtins.property
+    def database_id(self) -> _wrappers_pb2.Int64Value:
+        """The actor's numeric ID."""
+
     def __init__(
         self,
         *,
@@ -467,10 +493,15 @@ class ContributionCoverage(_message.Message):
         restricted_at_most: _wrappers_pb2.Int64Value | None = ...,
         possibly_private: _builtins.bool = ...,
         hidden_reviews_at_most: _builtins.int = ...,
+        certainty: _certainty_pb2.Certainty.ValueType = ...,
+        doubts: _abc.Iterable[_certainty_pb2.Doubt] | None = ...,
+        months: _abc.Iterable[_certainty_pb2.MonthCertainty] | None = ...,
+        database_id: _wrappers_pb2.Int64Value | None = ...,
+        partial_day_commits_at_most: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["observed_at", b"observed_at", "restricted_at_most", b"restricted_at_most"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["database_id", b"database_id", "observed_at", b"observed_at", "restricted_at_most", b"restricted_at_most"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "authorization_scope", b"authorization_scope", "gaps", b"gaps", "hidden_reviews_at_most", b"hidden_reviews_at_most", "login", b"login", "observed_at", b"observed_at", "possibly_private", b"possibly_private", "ref", b"ref", "restricted_at_most", b"restricted_at_most", "status", b"status", "viewers", b"viewers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "authorization_scope", b"authorization_scope", "certainty", b"certainty", "database_id", b"database_id", "doubts", b"doubts", "gaps", b"gaps", "hidden_reviews_at_most", b"hidden_reviews_at_most", "login", b"login", "months", b"months", "observed_at", b"observed_at", "partial_day_commits_at_most", b"partial_day_commits_at_most", "possibly_private", b"possibly_private", "ref", b"ref", "restricted_at_most", b"restricted_at_most", "status", b"status", "viewers", b"viewers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -496,6 +527,9 @@ class SearchContributionsRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
+    HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
+    EXCEPT_OWNERS_FIELD_NUMBER: _builtins.int
+    EXTERNAL_ONLY_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     sort: Global___ContributionSort.ValueType
@@ -510,9 +544,15 @@ class SearchContributionsRequest(_message.Message):
     """Default 50, at most 1,000. A page of large items may be shorter."""
     include_total: _builtins.bool
     """Also count all the items."""
+    hide_private_names: _builtins.bool
+    """Leave out whatever names a private repository or leads to one. Its items still count."""
+    external_only: _builtins.bool
+    """Only in repositories that the contributor does not own."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to 100 refs, as for GetActors. None: every actor that was synced."""
+        """Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts have held names
+        none of them.
+        """
 
     @_builtins.property
     def repositories(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -538,6 +578,10 @@ class SearchContributionsRequest(_message.Message):
     def end(self) -> _timestamp_pb2.Timestamp:
         """Before this time."""
 
+    @_builtins.property
+    def except_owners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 refs: not in repositories of these owners."""
+
     def __init__(
         self,
         *,
@@ -555,10 +599,13 @@ class SearchContributionsRequest(_message.Message):
         cursor: _builtins.str = ...,
         page_size: _builtins.int = ...,
         include_total: _builtins.bool = ...,
+        hide_private_names: _builtins.bool = ...,
+        except_owners: _abc.Iterable[_builtins.str] | None = ...,
+        external_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "include_total", b"include_total", "kinds", b"kinds", "order", b"order", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sort", b"sort", "sources", b"sources", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "external_only", b"external_only", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "kinds", b"kinds", "order", b"order", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sort", b"sort", "sources", b"sources", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -577,6 +624,7 @@ class SearchContributionsResponse(_message.Message):
     NEXT_CURSOR_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    UNKNOWN_NAMES_FIELD_NUMBER: _builtins.int
     synced_actors_only: _builtins.bool
     """No actors were named, so this speaks only of the actors and periods that were synced."""
     withheld: _builtins.bool
@@ -597,6 +645,10 @@ class SearchContributionsResponse(_message.Message):
     def total(self) -> _wrappers_pb2.Int64Value:
         """The number of all the items, on `include_total`."""
 
+    @_builtins.property
+    def unknown_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of `repositories` and `repository_owners` in which the corpus knows no contribution: misspelt, or renamed."""
+
     def __init__(
         self,
         *,
@@ -607,10 +659,11 @@ class SearchContributionsResponse(_message.Message):
         next_cursor: _builtins.str = ...,
         total: _wrappers_pb2.Int64Value | None = ...,
         snapshot: _builtins.str = ...,
+        unknown_names: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "unknown_names", b"unknown_names", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -630,6 +683,7 @@ class ListContributionPeriodsRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
+    HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
     actor: _builtins.str
     """A ref, as for GetActors."""
     organization_node_id: _builtins.str
@@ -642,6 +696,8 @@ class ListContributionPeriodsRequest(_message.Message):
     """Default 50, at most 1,000. A page of large items may be shorter."""
     include_total: _builtins.bool
     """Also count all the items."""
+    hide_private_names: _builtins.bool
+    """Leave out whatever names a private repository or leads to one. Its items still count."""
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
         """Only periods that end after this time."""
@@ -661,10 +717,11 @@ class ListContributionPeriodsRequest(_message.Message):
         cursor: _builtins.str = ...,
         page_size: _builtins.int = ...,
         include_total: _builtins.bool = ...,
+        hide_private_names: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "cursor", b"cursor", "end", b"end", "include_total", b"include_total", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "snapshot", b"snapshot", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "cursor", b"cursor", "end", b"end", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "snapshot", b"snapshot", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -733,6 +790,9 @@ class SummarizeContributionsRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
+    HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
+    EXCEPT_OWNERS_FIELD_NUMBER: _builtins.int
+    EXTERNAL_ONLY_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     snapshot: _builtins.str
@@ -743,9 +803,15 @@ class SummarizeContributionsRequest(_message.Message):
     """Default 50, at most 1,000. A page of large items may be shorter."""
     include_total: _builtins.bool
     """Also count all the items."""
+    hide_private_names: _builtins.bool
+    """Leave out whatever names a private repository or leads to one. Its items still count."""
+    external_only: _builtins.bool
+    """Only in repositories that the contributor does not own."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to 100 refs, as for GetActors. None: every actor that was synced."""
+        """Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts have held names
+        none of them.
+        """
 
     @_builtins.property
     def repositories(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -775,6 +841,10 @@ class SummarizeContributionsRequest(_message.Message):
     def group_by(self) -> _containers.RepeatedScalarFieldContainer[Global___ContributionGroup.ValueType]:
         """Empty: one sum of everything."""
 
+    @_builtins.property
+    def except_owners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 refs: not in repositories of these owners."""
+
     def __init__(
         self,
         *,
@@ -791,10 +861,13 @@ class SummarizeContributionsRequest(_message.Message):
         cursor: _builtins.str = ...,
         page_size: _builtins.int = ...,
         include_total: _builtins.bool = ...,
+        hide_private_names: _builtins.bool = ...,
+        except_owners: _abc.Iterable[_builtins.str] | None = ...,
+        external_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "group_by", b"group_by", "include_total", b"include_total", "kinds", b"kinds", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sources", b"sources", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "external_only", b"external_only", "group_by", b"group_by", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "kinds", b"kinds", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sources", b"sources", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -814,6 +887,8 @@ class ContributionSum(_message.Message):
     MONTH_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     LOWER_BOUND_FIELD_NUMBER: _builtins.int
+    CERTAINTY_FIELD_NUMBER: _builtins.int
+    LAST_OCCURRED_AT_FIELD_NUMBER: _builtins.int
     actor_key: _builtins.str
     """The contributor's key."""
     login: _builtins.str
@@ -827,10 +902,16 @@ class ContributionSum(_message.Message):
     count: _builtins.int
     """The sum of the items' counts."""
     lower_bound: _builtins.bool
-    """The window has gaps for an actor that could add to it, or no actors were named."""
+    """There may be more: `certainty` is not complete."""
+    certainty: _certainty_pb2.Certainty.ValueType
+    """Complete or a lower bound, by the coverage of each actor that could add to it. With no actors named, a lower bound."""
     @_builtins.property
     def repository(self) -> _repository_pb2.Repository:
         """The repository."""
+
+    @_builtins.property
+    def last_occurred_at(self) -> _timestamp_pb2.Timestamp:
+        """When the latest of its items happened."""
 
     def __init__(
         self,
@@ -843,10 +924,12 @@ class ContributionSum(_message.Message):
         month: _builtins.str = ...,
         count: _builtins.int = ...,
         lower_bound: _builtins.bool = ...,
+        certainty: _certainty_pb2.Certainty.ValueType = ...,
+        last_occurred_at: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["repository", b"repository"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_occurred_at", b"last_occurred_at", "repository", b"repository"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "count", b"count", "kind", b"kind", "login", b"login", "lower_bound", b"lower_bound", "month", b"month", "owner", b"owner", "repository", b"repository"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "certainty", b"certainty", "count", b"count", "kind", b"kind", "last_occurred_at", b"last_occurred_at", "login", b"login", "lower_bound", b"lower_bound", "month", b"month", "owner", b"owner", "repository", b"repository"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -865,6 +948,8 @@ class SummarizeContributionsResponse(_message.Message):
     NEXT_CURSOR_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    UNKNOWN_NAMES_FIELD_NUMBER: _builtins.int
+    CERTAINTY_FIELD_NUMBER: _builtins.int
     synced_actors_only: _builtins.bool
     """No actors were named, so this speaks only of the actors and periods that were synced."""
     withheld: _builtins.bool
@@ -873,6 +958,8 @@ class SummarizeContributionsResponse(_message.Message):
     """Continues the list. Only an empty one means the end."""
     snapshot: _builtins.str
     """The snapshot that was read."""
+    certainty: _certainty_pb2.Certainty.ValueType
+    """How far the total of all the sums can be trusted."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___ContributionSum]:
         """The sums."""
@@ -885,6 +972,10 @@ class SummarizeContributionsResponse(_message.Message):
     def total(self) -> _wrappers_pb2.Int64Value:
         """The number of all the items, on `include_total`."""
 
+    @_builtins.property
+    def unknown_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of `repositories` and `repository_owners` in which the corpus knows no contribution: misspelt, or renamed."""
+
     def __init__(
         self,
         *,
@@ -895,10 +986,12 @@ class SummarizeContributionsResponse(_message.Message):
         next_cursor: _builtins.str = ...,
         total: _wrappers_pb2.Int64Value | None = ...,
         snapshot: _builtins.str = ...,
+        unknown_names: _abc.Iterable[_builtins.str] | None = ...,
+        certainty: _certainty_pb2.Certainty.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "unknown_names", b"unknown_names", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -356,6 +356,7 @@ class ReadActorFacetRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
+    HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
     uri: _builtins.str
     """`gitcontribute://actor/{key}/facet/{facet}`. Any percent-encoded ref may stand for the key."""
     snapshot: _builtins.str
@@ -366,6 +367,8 @@ class ReadActorFacetRequest(_message.Message):
     """Default 50, at most 1,000. A page of large items may be shorter."""
     include_total: _builtins.bool
     """Also count all the items."""
+    hide_private_names: _builtins.bool
+    """Leave out whatever names a private repository or leads to one. Its items still count."""
     def __init__(
         self,
         *,
@@ -374,10 +377,11 @@ class ReadActorFacetRequest(_message.Message):
         cursor: _builtins.str = ...,
         page_size: _builtins.int = ...,
         include_total: _builtins.bool = ...,
+        hide_private_names: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "include_total", b"include_total", "page_size", b"page_size", "snapshot", b"snapshot", "uri", b"uri"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "page_size", b"page_size", "snapshot", b"snapshot", "uri", b"uri"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
