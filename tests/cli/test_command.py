@@ -2,15 +2,12 @@
 
 import subprocess
 import sys
-from typing import get_args
 
 import pytest
 
-import gitcontribute as sdk
-from gitcontribute_server.cli import options, output
+from gitcontribute_server.cli import output
 from gitcontribute_server.cli.app import VERBS
 from gitcontribute_server.cli.connection import Connection
-from gitcontribute_server.cli.verbs import contributions, discover, search
 from gitcontribute_server.runtime.server import Server
 from gitcontribute_server.runtime.settings import Settings
 
@@ -26,24 +23,6 @@ print("loaded:", sorted({"grpc", "sqlalchemy"} & set(sys.modules)))
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert printed.count("Usage:") == len(VERBS) + 1
     assert printed.endswith("loaded: []\n")
-
-
-@pytest.mark.parametrize(
-    ("names", "enum"),
-    [
-        (options.FacetName, sdk.Facet),
-        (options.KindName, sdk.ContributionKind),
-        (options.OrderName, sdk.SortOrder),
-        (contributions.SortName, sdk.ContributionSort),
-        (discover.SortName, sdk.UserSearchSort),
-        (search.SortName, sdk.ActorSort),
-        (search.ActorKindName, sdk.ActorKind),
-        (search.CoverageName, sdk.CoverageStatus),
-        (search.RelationshipName, sdk.Relationship),
-    ],
-)
-def test_choices_match_the_contract(names, enum):
-    assert list(get_args(names)) == list(enum)
 
 
 def test_text_cannot_steer_a_terminal():

@@ -1,16 +1,13 @@
 import json
 import shlex
 from pathlib import Path
-from typing import get_args
 
 import pytest
 from typer.testing import CliRunner
 
-from gitcontribute import ChangeKind, ExportFormat, StorageUnavailableError
+from gitcontribute import StorageUnavailableError
 from gitcontribute_server.cli import deleting
 from gitcontribute_server.cli.app import app
-from gitcontribute_server.cli.verbs.changes import ChangeName
-from gitcontribute_server.cli.verbs.export import FormatName
 from gitcontribute_server.corpus.history import export
 
 
@@ -30,10 +27,6 @@ def run(hub, ada, tmp_path, monkeypatch):
     command("sync ada bob --period 2024")
     command("snapshot name first")
     return command
-
-
-def test_the_choices_are_the_contracts():
-    assert (get_args(ChangeName), get_args(FormatName)) == (tuple(ChangeKind), tuple(ExportFormat))
 
 
 def test_at_takes_a_name_a_time_or_a_token(hub, run, ada):

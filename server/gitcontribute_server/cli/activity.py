@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gitcontribute.enums import ContributionKindText
 from gitcontribute_server.cli import options
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection
-from gitcontribute_server.cli.options import KindName
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.inputs.periods import Period, parse_period, settled_until
 from gitcontribute_server.inputs.roster import RosterEntry
@@ -27,7 +27,9 @@ class Selection:
     """The options that choose contributions."""
 
     period: options.PeriodText = None
-    kind: Annotated[list[KindName] | None, options.choice("--kind", KindName, "Only this kind. Repeatable.")] = None
+    kind: Annotated[
+        list[ContributionKindText] | None, options.choice("--kind", ContributionKindText, "Only this kind. Repeatable.")
+    ] = None
     repo: Annotated[
         list[str] | None, typer.Option(metavar="OWNER/NAME", help="Only in this repository. Repeatable.")
     ] = None

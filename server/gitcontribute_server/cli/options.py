@@ -1,32 +1,18 @@
-"""Options that several verbs share.
-
-The choices repeat the SDK's enums, so that `--help` can list them without loading it. A test keeps them equal.
-"""
+"""Options that several verbs share."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, get_args
 
 import typer
 
+from gitcontribute.enums import ContributionKindText, FacetText, SortOrderText
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import Period
 from gitcontribute_server.inputs.roster import RosterEntry
 
-FacetName = Literal[
-    "profile",
-    "social_accounts",
-    "organizations",
-    "pinned_items",
-    "repositories_owned",
-    "repositories_affiliated",
-    "repositories_contributed",
-    "contributions",
-]
-KindName = Literal["commit", "issue", "pull_request", "pull_request_review", "repository"]
-OrderName = Literal["ascending", "descending"]
-
-FACETS: tuple[FacetName, ...] = get_args(FacetName)
-KINDS: tuple[KindName, ...] = get_args(KindName)
+FacetName = FacetText
+FACETS: tuple[FacetText, ...] = get_args(FacetText)
+KINDS: tuple[ContributionKindText, ...] = get_args(ContributionKindText)
 LARGEST_PAGE = 1000
 
 
@@ -52,8 +38,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for spreadsheets. An unknown value is an empty cell.")]
 IncludePrivate = Annotated[bool, typer.Option("--include-private", help="Show private repositories' names and URLs.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=0, metavar="N", help="The most rows to list. 0 lists all.")]
-FacetsToSync = Annotated[list[FacetName] | None, choice("--facet", FacetName, "Read only this. Repeatable.")]
-SortOrder = Annotated[OrderName | None, choice("--order", OrderName, "The direction of the sort.")]
+FacetsToSync = Annotated[list[FacetText] | None, choice("--facet", FacetText, "Read only this. Repeatable.")]
+SortOrder = Annotated[SortOrderText | None, choice("--order", SortOrderText, "The direction of the sort.")]
 PeriodText = Annotated[
     str | None,
     typer.Option(
@@ -81,9 +67,9 @@ def organization_key(login: str | None) -> str:
     return f"github:login:{member.login}" if member.login else member.ref
 
 
-def facets_to_sync(named: list[FacetName] | None, period: Period | None, org: str | None) -> list[FacetName]:
+def facets_to_sync(named: list[FacetText] | None, period: Period | None, org: str | None) -> list[FacetText]:
     """Those that are named, or else all. Contributions are among them exactly when there is a period."""
-    undated: list[FacetName] = [name for name in FACETS if name in (named or FACETS) and name != "contributions"]
+    undated: list[FacetText] = [name for name in FACETS if name in (named or FACETS) and name != "contributions"]
     if period is None:
         if org or "contributions" in (named or []):
             raise InputError("Contributions are read by period. Add one, such as --period 2025.")

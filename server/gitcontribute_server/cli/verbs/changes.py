@@ -1,7 +1,8 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gitcontribute.enums import ChangeKindText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
@@ -12,18 +13,6 @@ from gitcontribute_server.model.wording import counted, label, listed
 if TYPE_CHECKING:
     from gitcontribute import Change, ChangeValue, FacetItem
 
-ChangeName = Literal[
-    "login_reassigned",
-    "renamed",
-    "gone",
-    "returned",
-    "profile_field",
-    "child_added",
-    "child_removed",
-    "repository_renamed",
-    "contribution",
-]
-
 
 def changes(
     accounts: Accounts,
@@ -32,7 +21,9 @@ def changes(
         str, typer.Option("--since", metavar="SNAPSHOT", help="The earlier snapshot, written as for `--at`.")
     ],
     at: options.At = None,
-    kinds: Annotated[list[ChangeName] | None, options.choice("--kind", ChangeName, "Only these changes.")] = None,
+    kinds: Annotated[
+        list[ChangeKindText] | None, options.choice("--kind", ChangeKindText, "Only these changes.")
+    ] = None,
     include_private: options.IncludePrivate = False,
     limit: options.Limit = 0,
     as_json: options.AsJson = False,

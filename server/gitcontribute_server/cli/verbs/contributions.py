@@ -2,8 +2,9 @@ import heapq
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
+from gitcontribute.enums import ContributionSortText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.activity import Selection, add_coverage, find_people, note_doubts
@@ -15,14 +16,14 @@ from gitcontribute_server.model.wording import label
 if TYPE_CHECKING:
     from gitcontribute import Contribution
 
-SortName = Literal["occurred_at", "count"]
-
 
 def contributions(
     accounts: Accounts,
     selection: Selection,
     connection: Connection,
-    sort: Annotated[SortName, options.choice("--sort", SortName, "What to sort by.")] = "occurred_at",
+    sort: Annotated[
+        ContributionSortText, options.choice("--sort", ContributionSortText, "What to sort by.")
+    ] = "occurred_at",
     order: options.SortOrder = None,
     limit: options.Limit = 30,
     at: options.At = None,
@@ -81,7 +82,9 @@ def contributions(
     return ExitCode.of(anything=anything, everything=note_doubts(people, selection, accounts, connection))
 
 
-def _merged(pages: Iterable[Iterable[Contribution]], sort: SortName, order: str | None) -> Iterable[Contribution]:
+def _merged(
+    pages: Iterable[Iterable[Contribution]], sort: ContributionSortText, order: str | None
+) -> Iterable[Contribution]:
     """Lists that the server sorted, as one."""
 
     def key(item: Contribution) -> Any:

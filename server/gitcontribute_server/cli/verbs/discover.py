@@ -1,7 +1,8 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gitcontribute.enums import UserSearchSortText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
@@ -13,7 +14,6 @@ lazy from gitcontribute import GitContributeError
 if TYPE_CHECKING:
     from gitcontribute import ActorSummary, SearchUsersResponse
 
-SortName = Literal["followers", "repositories", "joined"]
 
 _GITHUB_PAGE = 100
 _GITHUB_CAP = 1000
@@ -22,7 +22,9 @@ _GITHUB_CAP = 1000
 def discover(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="GitHub's own search syntax.")],
     connection: Connection,
-    sort: Annotated[SortName | None, options.choice("--sort", SortName, "Default: best match.")] = None,
+    sort: Annotated[
+        UserSearchSortText | None, options.choice("--sort", UserSearchSortText, "Default: best match.")
+    ] = None,
     order: options.SortOrder = None,
     limit: options.Limit = 30,
     as_json: options.AsJson = False,

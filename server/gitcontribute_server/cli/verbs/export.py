@@ -4,10 +4,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
+from gitcontribute.enums import ExportFormatText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
@@ -17,13 +18,13 @@ from gitcontribute_server.inputs.errors import InputError
 if TYPE_CHECKING:
     from gitcontribute import ExportResponse
 
-FormatName = Literal["jsonl", "csv"]
-
 
 def export(
     connection: Connection,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder for the files.")],
-    file_format: Annotated[FormatName, options.choice("--format", FormatName, "How rows are written.")] = "jsonl",
+    file_format: Annotated[
+        ExportFormatText, options.choice("--format", ExportFormatText, "How rows are written.")
+    ] = "jsonl",
     at: options.At = None,
     include_private: Annotated[
         bool, typer.Option("--include-private", help="Also private repositories' names, and private memberships.")

@@ -1,23 +1,19 @@
 from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gitcontribute.enums import ActorKindText, ActorSortText, CoverageStatusText, FacetText, RelationshipText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.options import FacetName
 from gitcontribute_server.cli.output import Cell, note
 from gitcontribute_server.inputs.periods import parse_past
 
 if TYPE_CHECKING:
     from gitcontribute import Actor
 
-ActorKindName = Literal["user", "organization", "bot"]
-CoverageName = Literal["unknown", "complete", "partial", "not_applicable", "withheld"]
-RelationshipName = Literal["owned", "affiliated", "contributed"]
-SortName = Literal["relevance", "login", "followers", "public_repositories", "profile_updated_at", "observed_at"]
 
 _TABLE_FIELDS = ("name", "company", "location", "followers", "public_repositories")
 _CSV_FIELDS = (*_TABLE_FIELDS, "following", "public_gists", "hireable", "bio", "website_url", "public_email")
@@ -41,7 +37,7 @@ Before = Annotated[str | None, _range("DATE", "Before this date.")]
 class Filters:
     """Named as SearchActors names them."""
 
-    kind: Annotated[ActorKindName | None, options.choice("--kind", ActorKindName, "Only this kind of account.")] = None
+    kind: Annotated[ActorKindText | None, options.choice("--kind", ActorKindText, "Only this kind of account.")] = None
     company: Annotated[str | None, _words("Words in the company.")] = None
     location: Annotated[str | None, _words("Words in the location.")] = None
     hireable_only: Annotated[bool, typer.Option("--hireable", help="Only those marked hireable.")] = False
@@ -50,13 +46,13 @@ class Filters:
         str | None, typer.Option("--repo", metavar="OWNER/NAME", help="Only those associated with it.")
     ] = None
     relationship: Annotated[
-        RelationshipName | None, options.choice("--relationship", RelationshipName, "Narrows --repo.")
+        RelationshipText | None, options.choice("--relationship", RelationshipText, "Narrows --repo.")
     ] = None
     facet: Annotated[
-        FacetName | None, options.choice("--facet", FacetName, "What --coverage and --observed-before speak of.")
+        FacetText | None, options.choice("--facet", FacetText, "What --coverage and --observed-before speak of.")
     ] = None
     coverage_status: Annotated[
-        CoverageName | None, options.choice("--coverage", CoverageName, "How much of it was read.")
+        CoverageStatusText | None, options.choice("--coverage", CoverageStatusText, "How much of it was read.")
     ] = None
     min_followers: AtLeast = None
     max_followers: AtMost = None
@@ -86,7 +82,9 @@ def search(
         list[str] | None,
         typer.Argument(metavar="WORD", help="Whole words in a login, name, bio, company or location."),
     ] = None,
-    sort: Annotated[SortName | None, options.choice("--sort", SortName, "Default: relevance, else login.")] = None,
+    sort: Annotated[
+        ActorSortText | None, options.choice("--sort", ActorSortText, "Default: relevance, else login.")
+    ] = None,
     order: options.SortOrder = None,
     limit: options.Limit = 30,
     at: options.At = None,

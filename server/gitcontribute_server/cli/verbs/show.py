@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gitcontribute.enums import FacetText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.activity import has_mendable_gaps
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.heatmap import Calendar, calendar, heat_map
-from gitcontribute_server.cli.options import FACETS, FacetName
+from gitcontribute_server.cli.options import FACETS
 from gitcontribute_server.cli.output import Cell, moment, note, say, text
 from gitcontribute_server.inputs.periods import DAY, Period, midnight, parse_period
 from gitcontribute_server.inputs.roster import RosterEntry
@@ -51,7 +52,7 @@ def show(
     login: Annotated[str, typer.Argument(metavar="LOGIN", help="A login, current or old, a profile URL or a key.")],
     connection: Connection,
     facet: Annotated[
-        list[FacetName] | None, options.choice("--facet", FacetName, "Show only this, in full. Repeatable.")
+        list[FacetText] | None, options.choice("--facet", FacetText, "Show only this, in full. Repeatable.")
     ] = None,
     period: options.PeriodText = None,
     org: options.Organization = None,
@@ -103,9 +104,9 @@ class Portrait:
     client: Client
     actor: Actor
     snapshot: SnapshotToken | None
-    facets: list[FacetName]
+    facets: list[FacetText]
 
-    def coverage(self, facet: FacetName) -> Coverage:
+    def coverage(self, facet: FacetText) -> Coverage:
         return next(each for each in self.actor.coverage if each.facet == facet)
 
     def sets(self, most: int | None) -> list[FacetSet]:
