@@ -59,6 +59,7 @@ def upgrade_program(tmp_path, monkeypatch):
         script = f"from alembic import op\nrevision, down_revision = 'next', {NOW!r}\ndef upgrade():\n{steps}"
         (folder / "versions" / "next.py").write_text(script)
         monkeypatch.setattr(formats, "MIGRATIONS", folder)
+        monkeypatch.setattr(formats, "TRIES_TO_BE_ALONE", 1)
         monkeypatch.setattr(formats, "FORMATS", (*formats.FORMATS, "next"))
 
     return upgrade
@@ -73,8 +74,6 @@ def test_no_migration_under_a_running_server(hub, database, admin, connect, upgr
             admin.migrate()
         with Client(older.address) as client:
             snapshot = client.github.sync_users(["ada"]).snapshot
-    with pytest.raises(IncompatibleCorpusError, match="Run gitcontribute migrate"):
-        connect()
     admin.back_up(tmp_path / "before")
     assert admin.migrate() == (NOW, "next")
     assert sql(database, "SELECT * FROM later") == []

@@ -1,12 +1,15 @@
-"""Whether a database is a corpus that this version can serve, and making one where there is none."""
+"""Whether a database is a corpus that this version can serve: making one where there is none, and migrating."""
 
 import os
 import secrets
+import sqlite3
 import threading
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, event, func, inspect, select, text
+from sqlalchemy.exc import OperationalError
 lazy from alembic import command
 lazy from alembic.config import Config
 
@@ -18,20 +21,27 @@ from gitcontribute_server.model import times
 FORMATS = ("0001", "0002")
 """Alembic's revisions, oldest first. Listed here so that opening a current corpus need not load Alembic."""
 
+TRIES_TO_BE_ALONE = 10
+"""Before a migration gives up. On SQLite each waits half a second, so a command that is about to end is waited out."""
+
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION_TABLE = "corpus_format"
 _FORMAT = f"SELECT version_num FROM {VERSION_TABLE}"
 _CREATION_LOCK = 0x6769_7463_0000
-_ALEMBIC = threading.Lock()  # it keeps the running migration in globals
+_ALEMBIC = threading.Lock()  # Alembic keeps the running migration in globals
 
 
 def prepare(database: Database) -> None:
-    """Create the corpus if the database is empty. Refuse anything else but a current corpus, and leave it untouched."""
+    """Create the corpus if the database is empty, and migrate an older one on SQLite. Refuse all else, untouched."""
     with database.mapped_errors():
         database.open_file(create=True)
-        with database.engine.connect() as connection:
-            _require_current(database, _stored_format(database, connection) or _create(database, connection))
-            if database.path and os.access(database.path, os.W_OK):
+        found = _read_format(database) or _create(database)
+        if database.path and found != FORMATS[-1]:
+            _migrate_alone(database)
+        else:
+            _require_current(database, found)
+        if database.path and os.access(database.path, os.W_OK):
+            with database.engine.connect() as connection:
                 # A copy by VACUUM INTO or from a dump has lost the mode, and its readers would hold up its writers.
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
 
@@ -45,8 +55,7 @@ def existing_format(database: Database) -> str:
     """Of a corpus that this version can serve or migrate. Anything else is refused."""
     with database.mapped_errors():
         database.open_file(create=False)
-        with database.engine.connect() as connection:
-            found = _stored_format(database, connection)
+        found = _read_format(database)
     if found is None:
         raise NotFoundError(f"There is no corpus at {database.name}: the database is empty.")
     return found
@@ -56,14 +65,49 @@ def migrate(database: Database) -> tuple[str, str]:
     """Bring the corpus to the current format, in one transaction. Returns its formats before and after."""
     found = existing_format(database)
     if found != FORMATS[-1]:
-        with database.write_lock(), database.mapped_errors(), database.engine.connect() as connection:
-            if not database.begin_alone(connection):
-                raise StorageUnavailableError(
-                    f"The corpus at {database.name} is in use. Stop every server and command on it, then migrate."
-                )
-            _upgrade(connection)
-            connection.commit()
+        _migrate_alone(database)
     return found, FORMATS[-1]
+
+
+def _migrate_alone(database: Database) -> None:
+    """No other connection may be open, as an older version would go on writing rows of its own format."""
+    older = f"The corpus at {database.name} is of an older format"
+    if database.path and not os.access(database.path, os.W_OK):
+        raise StorageUnavailableError(
+            f"{older}, and read-only, so it cannot be migrated. Open a copy that this user may write, "
+            "or have its owner run gitcontribute migrate."
+        )
+    database.close()  # or two commands that wait for the write lock would each keep the other from being alone
+    for _ in range(TRIES_TO_BE_ALONE):
+        with (
+            database.write_lock(),
+            database.mapped_errors(),
+            closing(database),
+            database.engine.connect() as connection,
+        ):
+            if _stored_format(database, connection) == FORMATS[-1]:  # another command came first
+                return
+            if database.begin_alone(connection):
+                _upgrade(connection)
+                connection.commit()
+                return
+    raise StorageUnavailableError(
+        f"{older}, and cannot be migrated while it is in use. Stop every server and command on it, then try again."
+    )
+
+
+def _read_format(database: Database) -> str | None:
+    """None for an empty database."""
+    try:
+        with database.engine.connect() as connection:
+            return _stored_format(database, connection)
+    except OperationalError as error:
+        if getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+            raise
+    # Another command's migration can outlast SQLite's own wait. It holds the write lock until it is done.
+    database.close()
+    with database.write_lock(), database.engine.connect() as connection:
+        return _stored_format(database, connection)
 
 
 def _stored_format(database: Database, connection: Connection) -> str | None:
@@ -93,9 +137,9 @@ def _require_current(database: Database, found: str) -> None:
         )
 
 
-def _create(database: Database, connection: Connection) -> str:
-    """Returns the format, which is another's if they came first."""
-    with database.write_lock():
+def _create(database: Database) -> str:
+    """Returns the format, which is another command's if that came first."""
+    with database.write_lock(), database.engine.connect() as connection:
         if database.path:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -114,7 +158,6 @@ def _create(database: Database, connection: Connection) -> str:
 
 
 def _upgrade(connection: Connection) -> None:
-
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with _ALEMBIC:
