@@ -16,6 +16,21 @@ remove from `ada.contributions`, and the next answer shows it. Methods take an a
     add_token(viewer, scopes=[...] or None, app=, sso=), revoke
     populate(hub, crowd=, seed=)                a ready-made cast, and a crowd of any size
 
+What happens in repositories (see `Projects`). It is apart from `contribute`, which makes only what profiles show. A
+`who` of None is a deleted account or an unlinked address, and a missing time is now. Every title, body, label, commit
+message and address holds `MARKER`, in some letter case.
+
+    issue = hub.projects.open_issue(engine, ada, "2025-03-01")
+    hub.projects.comment(issue, "ada")
+
+    open_issue, open_pull_request, open_discussion, comment, review(state="PENDING"), review_comment, submit_draft
+    label, close, merge, commit(co_authors=), force_push, edit_comment, delete_comment, delete_thread, transfer_issue
+    rename_repository, move_repository, delete_repository, add_mannequin, contents[repository]
+    repository.private, .archived, .fork, .has_issues, .blocked        assign them at any time
+    add_project(hub.projects, login, items=, seed=, awkward=)          an organization of any size
+    Changes(hub.projects, project, seed).make(name)                    one of `Changes.NAMES`, at a random place
+    true_items(hub.projects, "OWNER" or "OWNER/NAME", start, end)      what a sync should find
+
 Trouble. `hub.script(*steps)` spends one step on each coming request; after that `hub.default_step` applies.
 
     None                                        answer as usual
@@ -37,14 +52,24 @@ from .cast import populate
 from .faults import FAULTS
 from .hub import Sandbox, Step
 from .limits import Stats
+from .projects.changes import Changes
+from .projects.generator import Project, add_project
+from .projects.records import MARKER
+from .projects.store import Projects
+from .projects.truth import Item, true_items
 from .wire import Reply, Request
 from .world import Account, Contribution, Gist, Repository, SocialAccount, World
 
 __all__ = [
     "FAULTS",
+    "MARKER",
     "Account",
+    "Changes",
     "Contribution",
     "Gist",
+    "Item",
+    "Project",
+    "Projects",
     "Reply",
     "Repository",
     "Request",
@@ -53,5 +78,7 @@ __all__ = [
     "Stats",
     "Step",
     "World",
+    "add_project",
     "populate",
+    "true_items",
 ]

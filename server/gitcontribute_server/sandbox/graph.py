@@ -9,9 +9,11 @@ from typing import Any
 import graphql as gql
 
 from .limits import Quota
-from .resolvers import Refusal, Resolvers
+from .projects.resolvers import ProjectResolvers
+from .projects.store import Projects
+from .resolvers import Refusal
 from .wire import Json, Reply, Request, rest_error
-from .world import Token, World, stamp
+from .world import Token, stamp
 
 MAX_PAGE = 100
 MAX_NODES = 500_000
@@ -21,7 +23,8 @@ ORGANIZATION_SCOPES = ("read:org", "write:org", "admin:org")
 
 @cache
 def schema() -> gql.GraphQLSchema:
-    return gql.build_schema(files(__package__).joinpath("schema.graphql").read_text())
+    parts = sorted(part.read_text() for part in files(__package__).iterdir() if part.name.endswith(".graphql"))
+    return gql.build_schema("\n".join(parts))
 
 
 @lru_cache(maxsize=512)
@@ -33,7 +36,7 @@ def _parse(text: str) -> tuple[gql.DocumentNode | None, list[gql.GraphQLError]]:
     return document, gql.validate(schema(), document)
 
 
-def answer(world: World, request: Request, token: Token, quota: Quota, allowance: int) -> Reply:
+def answer(projects: Projects, request: Request, token: Token, quota: Quota, allowance: int) -> Reply:
     if not isinstance(request.body, dict) or not isinstance(request.body.get("query"), str):
         return rest_error(400, "Problems parsing JSON")
     document, invalid = _parse(request.body["query"])
@@ -45,7 +48,7 @@ def answer(world: World, request: Request, token: Token, quota: Quota, allowance
         return Reply(200, {"errors": survey.errors})
 
     cost = max(1, round(survey.fetches / 100))
-    resolvers = Resolvers(world, token, new_ids=request.headers.get("x-github-next-global-id") == "1")
+    resolvers = ProjectResolvers(projects, token, new_ids=request.headers.get("x-github-next-global-id") == "1")
     rate_limit = {
         "cost": cost,
         "limit": allowance,
@@ -130,8 +133,9 @@ class _Survey:
 
     def _page_size(self, field: gql.FieldNode, selections: gql.SelectionSetNode) -> int:
         name, given = field.name.value, {one.name.value: one.value for one in field.arguments or ()}
-        first = gql.value_from_ast_untyped(given["first"], self._variables) if "first" in given else None
-        if not isinstance(first, int):
+        sizes = (gql.value_from_ast_untyped(given[end], self._variables) for end in ("first", "last") if end in given)
+        first = next((size for size in sizes if isinstance(size, int)), None)
+        if first is None:
             if any(child.name.value == "nodes" for _, child in self._fields(selections, "")):
                 self._refuse("MISSING_PAGINATION_BOUNDARIES", f"You must provide a `first` value to paginate `{name}`.")
             return 0

@@ -10,6 +10,8 @@ from typing import Self
 
 from . import faults, graph, rest
 from .limits import Quota, Stats
+from .projects.rest import ProjectCall
+from .projects.store import Projects
 from .wire import Reply, Request, Server, rest_error
 from .world import Token, World, now
 
@@ -47,6 +49,7 @@ class Sandbox(World):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self.projects = Projects(self)
         self.requests: list[Request] = []
         self.stats = Stats()
         self._steps: deque[Step] = deque()
@@ -150,9 +153,9 @@ class Sandbox(World):
         reply = self._refusal(resource, quotas, allowance, fault)
         if reply is None:
             if graphql and token:
-                reply = self._cut_if_slow(graph.answer(self, request, token, quota, allowance))
+                reply = self._cut_if_slow(graph.answer(self.projects, request, token, quota, allowance))
             else:
-                reply = rest.answer(self, request, token)
+                reply = rest.answer(ProjectCall(self.projects, request, token))
             if fault:
                 reply = faults.broken(fault, graphql, reply)
             self._charge(resource, quota, reply)

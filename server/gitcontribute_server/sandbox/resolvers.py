@@ -38,6 +38,17 @@ def _over_limit() -> Refusal:
     return Refusal("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
 
 
+def cursor_numbers(cursor: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, b64decode(cursor).split(b":")))
+    except ValueError:
+        raise Refusal("INVALID_CURSOR_ARGUMENTS", f"`{cursor}` does not appear to be a valid cursor.") from None
+
+
+def _offset(cursor: str) -> int:
+    return cursor_numbers(cursor)[0]
+
+
 def _ordered[T](nodes: Iterable[T], order: Json | None) -> list[T]:
     order = order or {"field": "CREATED_AT", "direction": "ASC"}
     return sorted(nodes, key=SORT_KEYS[order["field"]], reverse=order["direction"] == "DESC")
@@ -101,18 +112,25 @@ class Resolvers:
         return Refusal("FORBIDDEN", message) if self.token.blocked_by(owner) else None
 
     def page[T](
-        self, items: Sequence[T], show: Callable[[T], object], first: int | None = None, after: str | None = None
+        self,
+        items: Sequence[T],
+        show: Callable[[T], object],
+        first: int | None = None,
+        after: str | None = None,
+        last: int | None = None,
+        before: str | None = None,
     ) -> Json:
         """A connection. Cursors are offsets, so they shift when the list changes."""
-        try:
-            start = int(b64decode(after)) if after else 0
-        except ValueError:
-            raise Refusal("INVALID_CURSOR_ARGUMENTS", f"`{after}` does not appear to be a valid cursor.") from None
-        chosen = items[start : start + (first or 0)]
-        end = start + len(chosen)
+        start, end = _offset(after) if after else 0, min(len(items), _offset(before) - 1) if before else len(items)
+        start, end = (start, min(end, start + (first or 0))) if last is None else (max(start, end - last), end)
+        chosen = items[start:end]
         self.milliseconds += CONNECTION + NODE * len(chosen)
-        cursor = b64encode(str(end).encode()).decode() if chosen else None
-        page_info = {"hasNextPage": end < len(items), "endCursor": cursor}
+        page_info = {
+            "hasNextPage": end < len(items),
+            "hasPreviousPage": start > 0,
+            "startCursor": b64encode(b"%d" % (start + 1)).decode() if chosen else None,
+            "endCursor": b64encode(b"%d" % end).decode() if chosen else None,
+        }
         return {"totalCount": len(items), "pageInfo": page_info, "nodes": [show(item) for item in chosen]}
 
     def count(self, total: int, **_: object) -> Json:

@@ -25,20 +25,20 @@ def wants_app_token(request: Request) -> bool:
     return request.method == "POST" and bool(re.fullmatch(r"/app/installations/\d+/access_tokens", path))
 
 
-def answer(world: World, request: Request, token: Token | None) -> Reply:
+def answer(call: Call) -> Reply:
     try:
-        reply = _Call(world, request, token).route()
+        reply = call.route()
     except ValueError as error:
         reply = rest_error(422, f"Validation Failed: {error}")
     if reply.status == 200:
         reply.headers["etag"] = f'W/"{hashlib.sha256(reply.encoded()).hexdigest()}"'
-        if request.headers.get("if-none-match") == reply.headers["etag"]:
-            reply = Reply(304, headers={"etag": reply.headers["etag"]}, cost=0 if token else 1)
+        if call.request.headers.get("if-none-match") == reply.headers["etag"]:
+            reply = Reply(304, headers={"etag": reply.headers["etag"]}, cost=0 if call.token else 1)
     reply.work += REQUEST
     return reply
 
 
-class _Call:
+class Call:
     def __init__(self, world: World, request: Request, token: Token | None) -> None:
         self.world, self.request, self.token = world, request, token
         self.path = request.path.removeprefix("/api/v3")

@@ -14,7 +14,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 FULL_SCOPES = ("read:org", "read:user", "repo")
 SITE = "https://github.example"
 LONG_AGO = datetime(2015, 1, 1, tzinfo=UTC)
-PREFIXES = {"User": "U", "Organization": "O", "Bot": "BOT", "Repository": "R", "Gist": "G"}
+PREFIXES = {"User": "U", "Organization": "O", "Bot": "BOT", "Mannequin": "M", "Repository": "R", "Gist": "G"}
 
 
 def now() -> datetime:
@@ -121,6 +121,8 @@ class Repository(Node):
     description: str | None = None
     fork: bool = False
     archived: bool = False
+    has_issues: bool = True
+    blocked: bool = False  # taken down: still listed, but its contents are refused
     stars: int = 0
     forks: int = 0
     language: str | None = None
@@ -223,6 +225,9 @@ class World:
     incomplete_search: bool = False  # searches lose every other hit, and say so
     latest_review: Literal["window", "overall"] = "window"  # where a later review hides an earlier one
     app_token_lifetime: float = 3600  # seconds
+    rest_cap: int = 30_000  # items after which REST's lists of issues, comments and events end
+    heavy_page: int | None = None  # longer pages of repositories, threads and commits time out
+    thread_cursors: Literal["key", "offset"] = "key"  # what a cursor of a list of threads holds
 
     def __post_init__(self) -> None:
         self.accounts: dict[int, Account] = {}

@@ -1,0 +1,1 @@
+"""What happens in the sandbox's repositories: threads, comments, reviews, events and commits."""
