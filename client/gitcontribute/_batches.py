@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from typing import Any, Concatenate, cast
 
 from gitcontribute import v1 as pb
@@ -20,17 +20,23 @@ def in_batches[**P, R](
         done = in_batches(client.github.sync_users, logins, max_age=timedelta(days=1))
         found = await in_batches(async_client.corpus.get_actors, logins)
 
-    Reads all use one snapshot. `max_requests` bounds the whole run: refs that it leaves unsent are `retryable`.
-    `timeout` holds for each batch. `refs` is consumed batch by batch, so it can drive a progress bar. If a batch
-    raises, what the earlier ones synced stays stored.
+    Options go by name. Reads all use one snapshot. `max_requests` bounds the whole run: refs that it leaves unsent are
+    `retryable`. `timeout` holds for each batch. `refs` is consumed batch by batch, so it can drive a progress bar. If a
+    batch raises, what the earlier ones synced stays stored.
     """
-    run = _Run(call, refs, options)
+    run = _Run(call, refs, args, options)
     return cast(R, run.run_async() if inspect.iscoroutinefunction(call) else run.run())
 
 
 class _Run:
-    def __init__(self, call: Callable[..., Any], refs: str | Iterable[str], options: dict[str, Any]) -> None:
+    def __init__(
+        self, call: Callable[..., Any], refs: str | Iterable[str], args: tuple[Any, ...], options: dict[str, Any]
+    ) -> None:
         parameters = inspect.signature(call).parameters
+        if args:
+            raise InvalidArgumentError("`in_batches` takes the call's options by name, as in `facets=[...]`.")
+        if "pins" in parameters:
+            raise InvalidArgumentError("An audit compares its accounts with each other. Give them all in one call.")
         if "cursor" in parameters:
             raise InvalidArgumentError("`in_batches` cannot merge sorted pages. It takes calls that answer ref by ref.")
         self._call = call
@@ -51,9 +57,9 @@ class _Run:
         return self._merged
 
     def _batches(self) -> Iterator[list[str]]:
-        first = list(islice(self._refs, BATCH_SIZE))
-        yield first
-        while batch := list(islice(self._refs, BATCH_SIZE)):
+        batches = map(list, batched(self._refs, BATCH_SIZE, strict=False))
+        yield next(batches, [])  # with no refs at all, the server says so
+        for batch in batches:
             if self._options.get("max_requests") == 0:
                 self._report_unsent([*batch, *self._refs])
             else:

@@ -23,6 +23,8 @@ class _Paged[T](View[Any]):
         request = type(self._request)()
         request.CopyFrom(self._request)
         request.cursor = self._message.next_cursor
+        if getattr(request, "snapshot", ""):  # the cursor holds it, and a name could be removed meanwhile
+            request.snapshot = ""
         return request
 
 

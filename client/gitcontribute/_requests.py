@@ -12,11 +12,11 @@ from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from gitcontribute._tokens import Cursor, SnapshotToken
+from gitcontribute._view import View
 from gitcontribute.errors import InvalidArgumentError, InvalidIntervalError
 
 Converter = Callable[[Any], Any]
 
-_TOKENS = {"snapshot": SnapshotToken, "since": SnapshotToken, "cursor": Cursor}
 _REFUSALS = (TypeError, ValueError, OverflowError)
 
 
@@ -67,8 +67,10 @@ def _converter(field: Any) -> Converter:
         return partial(_enum, numbers)
     if field.message_type:
         return _message_converter(field.message_type)
-    if token := _TOKENS.get(field.name):
-        return lambda value: str(token(value))
+    if field.type == FieldDescriptor.TYPE_STRING and field.name in ("snapshot", "since"):
+        return _snapshot
+    if field.name == "cursor":
+        return lambda value: str(Cursor(value))
     if field.type == FieldDescriptor.TYPE_STRING:
         return partial(_expect, str)
     if field.type == FieldDescriptor.TYPE_BOOL:
@@ -82,7 +84,19 @@ def _message_converter(message: Descriptor) -> Converter:
         convert = _converter(message.fields[0])
         return lambda value: message_type(value=convert(value))
     well_known: dict[type, Converter] = {Timestamp: _timestamp, Duration: _duration}
-    return well_known.get(message_type, lambda value: build_request(message_type, _expect(dict, value)))
+    return well_known.get(message_type, partial(_nested, message_type))
+
+
+def _nested(message_type: type[Message], value: object) -> Message:
+    """Its fields, or the view of such a message that a reply gave."""
+    if isinstance(value, View) and isinstance(value._message, message_type):
+        return value._message
+    return build_request(message_type, _expect(dict, value))
+
+
+def _snapshot(value: Any) -> str:
+    """A token, its text or a name. The server tells a name from a token."""
+    return (isinstance(value, str) and value.strip()) or str(SnapshotToken(value))
 
 
 def _expect(kind: type, value: object) -> Any:

@@ -1,10 +1,11 @@
 """Turns a failed gRPC call into the exception for its reason."""
 
 from datetime import datetime
-from typing import Any
+from typing import cast
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
+lazy from google.rpc import error_details_pb2
+lazy from grpc_status import rpc_status
 
 from gitcontribute import errors
 
@@ -42,12 +43,12 @@ def to_error(failure: grpc.RpcError, target: str) -> errors.GitContributeError:
 
 
 def _error_info(failure: grpc.RpcError) -> error_details_pb2.ErrorInfo | None:
-    # grpc_status.from_call would raise where a proxy has reworded the message.
-    trailers: Any = failure.trailing_metadata()
-    for key, value in trailers or ():
-        if key == "grpc-status-details-bin":
-            for detail in status_pb2.Status.FromString(value).details:
-                info = error_details_pb2.ErrorInfo()
-                if detail.Unpack(info) and info.domain == "gitcontribute":
-                    return info
+    try:
+        status = rpc_status.from_call(cast(grpc.Call, failure))
+    except ValueError:  # a proxy put its own code or message in place of the server's
+        return None
+    for detail in status.details if status else ():
+        info = error_details_pb2.ErrorInfo()
+        if detail.Unpack(info) and info.domain == "gitcontribute":
+            return info
     return None

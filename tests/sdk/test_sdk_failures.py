@@ -2,15 +2,20 @@
 
 import pickle
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import grpc
+import grpc_testing
 import pytest
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
-from gitcontribute import errors
+from gitcontribute import Client, errors, services
 from gitcontribute import v1 as pb
+from gitcontribute._connection import Connection
+from gitcontribute_server.service.table import RPCS
+from support.serving import METHODS
 
 Code = grpc.StatusCode
 
@@ -95,3 +100,51 @@ def test_a_passed_deadline_is_raised(driver, either_client, fake):
 def test_a_senseless_timeout_is_refused(sdk, timeout):
     with pytest.raises(errors.InvalidArgumentError, match="`timeout`"):
         sdk.corpus.get_stats(timeout=timeout)
+
+
+def test_only_calls_that_change_nothing_count_as_reads():
+    reads = {name for name, rpc in RPCS.items() if rpc.lane == "read"} | {"GetJob", "ListJobs", "ListJobResults"}
+    assert {method.name for method in services.METHODS if method.is_read} == reads
+
+
+@pytest.fixture
+def wire(monkeypatch):
+    """A client whose calls the test ends by hand, in ways that a server of ours would not."""
+    channel = grpc_testing.channel(pb.SERVICES, grpc_testing.strict_fake_time(0))
+    monkeypatch.setattr(Connection, "open", lambda _: channel)
+    with ThreadPoolExecutor(1) as thread:
+        yield Client("127.0.0.1:9"), channel, thread
+
+
+def test_a_status_that_a_proxy_replaced_is_raised_by_its_own_code(wire):
+    client, channel, thread = wire
+    status = status_pb2.Status(code=Code.NOT_FOUND.value[0], message="No such job.")
+    status.details.add().Pack(error_details_pb2.ErrorInfo(domain="gitcontribute", reason="NOT_FOUND"))
+    call = thread.submit(client.github.get_job, "x")
+    *_, rpc = channel.take_unary_unary(METHODS["GetJob"])
+    rpc.terminate(None, rpc_status.to_status(status).trailing_metadata, Code.PERMISSION_DENIED, "Denied by policy")
+    with pytest.raises(errors.PermissionDeniedError, match="Denied by policy"):
+        call.result()
+
+
+def test_a_stream_that_breaks_off_gives_what_came_and_then_raises(wire):
+    client, channel, thread = wire
+    pieces = client.corpus.export()
+    first = thread.submit(next, pieces)
+    *_, rpc = channel.take_unary_stream(METHODS["Export"])
+    rpc.send_response(pb.ExportResponse(file="actors.jsonl"))
+    assert first.result().file == "actors.jsonl"
+    rpc.terminate((), Code.UNAVAILABLE, "Socket closed")
+    with pytest.raises(errors.ServerUnavailableError, match="Socket closed"):
+        next(pieces)
+
+
+def test_leaving_a_stream_cancels_it(wire):
+    client, channel, thread = wire
+    steps = client.github.watch_job("x")
+    first = thread.submit(next, steps)
+    *_, rpc = channel.take_unary_stream(METHODS["WatchJob"])
+    rpc.send_response(pb.WatchJobResponse())
+    first.result()
+    steps.close()
+    thread.submit(rpc.cancelled).result(timeout=60)

@@ -85,3 +85,9 @@ def test_one_ref_is_one_batch(sdk, fake):
 def test_a_paged_call_is_refused(sdk):
     with pytest.raises(InvalidArgumentError, match="pages"):
         in_batches(sdk.corpus.search_contributions, LOGINS)
+
+
+def test_an_option_without_its_name_is_refused_and_not_dropped(sdk, fake, syncs_at_two_requests_a_batch):
+    with pytest.raises(InvalidArgumentError, match="by name"):
+        in_batches(sdk.github.sync_actors, ["ada"], ["profile"])
+    assert fake.requests == []
