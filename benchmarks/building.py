@@ -24,7 +24,7 @@ def build(location, population):
         print(f"{time.monotonic() - began:6.0f} s  {what}", file=sys.stderr, flush=True)
 
     def first_read(number, tick):
-        return population.user(number, tick, facets.ALL if number in population.active else [pb.FACET_PROFILE])
+        return population.user(number, tick, facets.BY_DEFAULT if number in population.active else [pb.FACET_PROFILE])
 
     def version_of(version):
         return lambda number, tick: population.user(number, tick, version=version * (number in population.changing))

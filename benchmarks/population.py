@@ -94,7 +94,11 @@ class Population:
             return _contributions(dice, number, theirs + own[:4], tick)
         if facet == pb.FACET_SOCIAL_ACCOUNTS:
             account = pb.SocialAccount(provider="generic", url=f"https://social.example/{user.login}")
-            members = [SetMember(pb.FacetItem(social_account=account))]
+            members = [
+                SetMember(
+                    pb.FacetItem(social_account=account), columns={"provider": account.provider, "url": account.url}
+                )
+            ]
         elif facet == pb.FACET_ORGANIZATIONS:
             members = [_membership(owner) for owner in dict.fromkeys(each.owner for each in theirs[:3])]
         elif facet == pb.FACET_PINNED_ITEMS:

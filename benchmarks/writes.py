@@ -16,7 +16,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model import facets
 
-_SETS = [facet for facet in facets.ALL if facet not in (pb.FACET_PROFILE, pb.FACET_CONTRIBUTIONS)]
+_SETS = [facet for facet in facets.BY_DEFAULT if facet not in (pb.FACET_PROFILE, pb.FACET_CONTRIBUTIONS)]
 _ONE_ROW_A_MESSAGE = (
     "from gitcontribute_server.corpus.history import export; from gitcontribute_server.cli.main import main\n"
     "assert export._PIECE_ROWS; export._PIECE_ROWS = 1; main()"
@@ -64,12 +64,12 @@ def _growth(corpus, store):
     def refresh():
         for at in range(0, len(numbers), 100):
             tick = corpus.tick()
-            corpus.record(HOST, [population.user(number, tick, facets.ALL) for number in numbers[at : at + 100]])
+            corpus.record(HOST, [population.user(number, tick, facets.BY_DEFAULT) for number in numbers[at : at + 100]])
 
         return store.size(corpus)
 
     sizes = [refresh() for _ in range(6)]  # the first fills what room the pages had
-    added = (sizes[-1] - sizes[0]) / (len(sizes[1:]) * len(numbers) * len(facets.ALL))
+    added = (sizes[-1] - sizes[0]) / (len(sizes[1:]) * len(numbers) * len(facets.BY_DEFAULT))
     yield "Growth by a refresh that changes nothing", Figure(added, "bytes", at_most=400, note="per actor and facet")
 
 

@@ -11,7 +11,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.forget import forget_actors
 from gitcontribute_server.corpus.tables import metadata
 
-ACTOR_COLUMNS = ("actor_id", "organization_id", "owner_id")
+ACTOR_COLUMNS = ("actor_id", "member_id", "organization_id", "owner_id")
 
 
 def everything(corpus):

@@ -9,6 +9,7 @@ from gitcontribute.enums import ContributionKindText, FacetText, SortOrderText
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import Period
 from gitcontribute_server.inputs.roster import RosterEntry
+lazy from gitcontribute_server.model.facets import BY_NAME as FACET_ENTRIES
 
 FacetName = FacetText
 FACETS: tuple[FacetText, ...] = get_args(FacetText)
@@ -68,8 +69,9 @@ def organization_key(login: str | None) -> str:
 
 
 def facets_to_sync(named: list[FacetText] | None, period: Period | None, org: str | None) -> list[FacetText]:
-    """Those that are named, or else all. Contributions are among them exactly when there is a period."""
-    undated: list[FacetText] = [name for name in FACETS if name in (named or FACETS) and name != "contributions"]
+    """Those that are named, or else the default ones. Contributions are among them exactly when there is a period."""
+    wanted = named or [name for name in FACETS if FACET_ENTRIES[name].by_default]
+    undated: list[FacetText] = [name for name in FACETS if name in wanted and name != "contributions"]
     if period is None:
         if org or "contributions" in (named or []):
             raise InputError("Contributions are read by period. Add one, such as --period 2025.")

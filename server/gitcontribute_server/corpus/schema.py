@@ -164,22 +164,34 @@ snapshot_index(coverage, "status", "facet status observed_at actor_id")
 snapshot_index(coverage, "actor", "actor_id facet until since audience status scope observed_at")
 _open_index(coverage, "status", "facet status observed_at actor_id until audience")
 
-unknown_facets = versioned_table("unknown_facets", *integers("actor_id", "facets"), key="actor_id until")
-"""An index of what `coverage` lacks: `facets` has the bit `1 << facet` for each that is unknown. No row: none is."""
-snapshot_index(unknown_facets, "facets", "facets until actor_id")
+known_facets = versioned_table("known_facets", *integers("actor_id", "facets"), key="actor_id until")
+"""Finds the actors that `coverage` has no row for. Each actor has the bit `1 << facet` for each facet that was read.
+
+No stored row has the bit of a facet that is added later, so that facet is unknown for everyone without a backfill.
+"""
+snapshot_index(known_facets, "facets", "facets until actor_id")
+
+facet_names = plain_table("facet_names", *integers("facet"), *texts("name"), key="facet")
+"""For the SQL views. A facet is added with its first observation."""
 
 # Sets
+
+SET_VIEW_COLUMNS = ("team_id", "parent_team_id", "provider", "url", "team_slug")
+"""Copies of what `facts` holds, for SQL."""
 
 set_members = versioned_table(
     "set_members",
     *integers("actor_id", "facet", "scope", "position"),
-    *integers("organization_id", "repository_id", nullable=True),
-    *texts("provider", "url", nullable=True),
+    *integers("member_id", "repository_id", "team_id", "parent_team_id", nullable=True),
+    *texts("provider", "url", "team_slug", "seen_by", nullable=True),
     blob("facts"),
     key="actor_id facet scope position until",
 )
-"""The children of every set facet, as `FacetItem`s without names."""
-snapshot_index(set_members, "organization", "organization_id actor_id facet scope")
+"""The children of every set facet, as `FacetItem`s without names.
+
+`member_id` is the actor that a child names. `seen_by` marks a secret child, with a keyed hash of the viewer who saw it.
+"""
+snapshot_index(set_members, "member", "member_id facet actor_id scope")
 snapshot_index(set_members, "repository", "repository_id actor_id facet scope")
 
 # Contributions

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-_SCOPES_FOR = {
-    "profile": {"read:user", "user:email", "user"},
-    "organizations": {"read:org", "write:org", "admin:org"},
-}
+from gitcontribute_server.model import facets
+
+_SCOPES_FOR = {name: set(entry.token_scopes) for name, entry in facets.BY_NAME.items() if entry.token_scopes}
 
 
 @dataclass

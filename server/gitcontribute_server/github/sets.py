@@ -5,10 +5,11 @@ from itertools import count
 from typing import Any
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.github.graphql import Selection
 from gitcontribute_server.github.reader import Account, Bounds, ReadingDraft
-from gitcontribute_server.github.set_facets import SetFacet
 from gitcontribute_server.github.transport import Response
 from gitcontribute_server.model import payloads
+from gitcontribute_server.model.facet_types import SetFacet
 from gitcontribute_server.model.readings import SetMember, Tick
 from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Forbidden
 
@@ -38,9 +39,10 @@ class _Pages:
             except BadResponse as bad:
                 self._read.fall_short(bad)
                 continue
-            if len(self.members) == self._bounds.max_items and member.key not in self.members:
+            key = member.named, self._described.key_of(member.facts)
+            if len(self.members) == self._bounds.max_items and key not in self.members:
                 raise self._bounds.too_many_items
-            self.members[member.key] = member
+            self.members[key] = member
 
     def __enter__(self) -> _Pages:
         return self
@@ -50,9 +52,13 @@ class _Pages:
             reading.payload = payloads.serialized(self.raw)
             # These lists are filed as public, so an entry that is not has no place in them.
             reading.members = [member for member in self.members.values() if not member.is_private]
-            if self._described.facet == pb.FACET_PINNED_ITEMS:
-                for rank, member in enumerate(reading.members, 1):
-                    member.facts.pinned_item.rank = rank
+
+
+def _selection(described: SetFacet, size: int, after: str | None) -> Selection:
+    query = described.graphql
+    page = f"totalCount pageInfo {{ hasNextPage endCursor }} nodes {{ {query.node_fields} }}"
+    selected = f"{query.connection}(first: {size}, after: $after {query.arguments}) {{ {page} }}"
+    return Selection(described.name, query.on, (selected,), query.cost + (size if after else 0), (("after", after),))
 
 
 async def by_graphql(account: Account, read: ReadingDraft, described: SetFacet, bounds: Bounds) -> None:
@@ -66,8 +72,8 @@ async def by_graphql(account: Account, read: ReadingDraft, described: SetFacet, 
                 if not room:
                     raise bounds.too_many_items
                 bounds.check_pages(next(pages_read))
-                answer = await account.select(described.selection(min(_PAGE_SIZE, room), cursor))
-                page = (answer.fields or {}).get(described.connection)
+                answer = await account.select(_selection(described, min(_PAGE_SIZE, room), cursor))
+                page = (answer.fields or {}).get(described.graphql.connection)
                 if page is None and answer.withheld:
                     raise Forbidden
                 nodes = payloads.required(payloads.entries, page, "nodes")
@@ -85,14 +91,16 @@ async def by_graphql(account: Account, read: ReadingDraft, described: SetFacet, 
 
 async def by_rest(account: Account, read: ReadingDraft, described: SetFacet, bounds: Bounds) -> None:
     """Complete when there is no next page, GitHub reports no omission, and the pages did not shift meanwhile."""
+    rest = described.rest
+    assert rest
     cached = await account.cached(described.facet)
     known = list(zip(cached.etags, json.loads(cached.payload), strict=False)) if cached else []
     pages_read = count()
 
     async def fetch(number: int) -> tuple[Response, list[Any], bool]:
         etag, entries = known[number] if number < len(known) else (None, [])
-        params = {**described.rest_params, "per_page": _PAGE_SIZE, "page": number + 1}
-        response = await account.rest_list(described.rest_list or "", params, etag)
+        params = {**rest.params, "per_page": _PAGE_SIZE, "page": number + 1}
+        response = await account.rest_list(rest.name, params, etag)
         if response.status == 304:  # it may have no Link, and a full last page may since have got a successor
             return response, entries, len(entries) == _PAGE_SIZE or number + 1 < len(known)
         return response, payloads.required(payloads.entries, {"list": response.body}, "list"), response.has_next

@@ -1,19 +1,113 @@
-"""The facets, their names, and who can have them."""
+"""The facet registry. Syncing, coverage, search, changes, export, erasure and the command all go by it.
+
+A new set facet is a value of the contract's enum `Facet`, and an entry here.
+"""
+
+from functools import partial
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.model import set_entries as entries
+from gitcontribute_server.model.cells import REPOSITORY_COLUMNS, actor_cells, actor_columns
+from gitcontribute_server.model.facet_types import ExportFile, FacetEntry, GraphQLList, RestList, SetFacet
+from gitcontribute_server.model.payloads import REPOSITORY_FIELDS
 
-ALL: list[pb.Facet.ValueType] = [facet for facet in pb.Facet.values() if facet]
+_USER, _ORGANIZATION = pb.ACTOR_KIND_USER, pb.ACTOR_KIND_ORGANIZATION
+_VIEWER = pb.AUTHORIZATION_SCOPE_VIEWER
+_READ_ORG = ("read:org", "write:org", "admin:org")
+_OLDEST_FIRST = "orderBy: {field: CREATED_AT, direction: ASC}"  # an order that no rename or push moves
 
 BY_RELATIONSHIP = {
     pb.RELATIONSHIP_OWNED: pb.FACET_REPOSITORIES_OWNED,
     pb.RELATIONSHIP_AFFILIATED: pb.FACET_REPOSITORIES_AFFILIATED,
     pb.RELATIONSHIP_CONTRIBUTED: pb.FACET_REPOSITORIES_CONTRIBUTED,
 }
+_REPOSITORIES_FILE = ExportFile(
+    "repositories", ("relationship", *REPOSITORY_COLUMNS, *entries.DETAILS), entries.affiliation_cells
+)
 
-BY_KIND = {
-    pb.ACTOR_KIND_USER: ALL,
-    pb.ACTOR_KIND_ORGANIZATION: [pb.FACET_PROFILE, pb.FACET_PINNED_ITEMS, pb.FACET_REPOSITORIES_OWNED],
-    pb.ACTOR_KIND_BOT: [pb.FACET_PROFILE],
-}
 
-NAMES = {facet: pb.Facet.Name(facet).removeprefix("FACET_").lower() for facet in ALL}
+def _repositories(
+    relationship: pb.Relationship.ValueType, connection: str, arguments: str, cost: float, rest_type: str = ""
+) -> SetFacet:
+    is_owned = relationship == pb.RELATIONSHIP_OWNED
+    return SetFacet(
+        facet=BY_RELATIONSHIP[relationship],
+        kinds=(_USER, _ORGANIZATION) if is_owned else (_USER,),
+        graphql=GraphQLList(
+            "RepositoryOwner" if is_owned else "User",
+            connection,
+            f"{REPOSITORY_FIELDS} {entries.DETAIL_FIELDS}",
+            cost,
+            f"privacy: PUBLIC, {arguments}, {_OLDEST_FIRST}",
+        ),
+        rest=RestList("repos", {"type": rest_type, "sort": "created", "direction": "asc"}) if rest_type else None,
+        parse=partial(entries.affiliation, relationship),
+        field="affiliation",
+        export=_REPOSITORIES_FILE,
+    )
+
+
+_ENTRIES = (
+    FacetEntry(
+        facet=pb.FACET_PROFILE,
+        kinds=(_USER, _ORGANIZATION, pb.ACTOR_KIND_BOT),
+        token_scopes=("read:user", "user:email", "user"),
+    ),
+    SetFacet(
+        facet=pb.FACET_SOCIAL_ACCOUNTS,
+        kinds=(_USER,),
+        graphql=GraphQLList("User", "socialAccounts", "provider url", cost=5),
+        rest=RestList("social_accounts"),
+        parse=entries.social_account,
+        field="social_account",
+        key=lambda link: link.url,
+        order="key",
+        export=ExportFile("social_accounts", ("provider", "url"), lambda link: (link.provider, link.url)),
+    ),
+    SetFacet(
+        facet=pb.FACET_ORGANIZATIONS,
+        kinds=(_USER,),
+        token_scopes=_READ_ORG,
+        graphql_scope=_VIEWER,  # it adds the private memberships that the viewer shares
+        graphql=GraphQLList("User", "organizations", "id databaseId login", cost=6, arguments=_OLDEST_FIRST),
+        rest=RestList("orgs"),
+        parse=partial(entries.account, "organization", _ORGANIZATION),
+        field="organization",
+        export=ExportFile("organizations", actor_columns("organization"), actor_cells),
+    ),
+    SetFacet(
+        facet=pb.FACET_PINNED_ITEMS,
+        kinds=(_USER, _ORGANIZATION),
+        graphql=GraphQLList(
+            "ProfileOwner",
+            "pinnedItems",
+            f"__typename ... on Repository {{ {REPOSITORY_FIELDS} }} ... on Gist {{ name url description isPublic }}",
+            cost=6,
+        ),
+        parse=entries.pin,
+        field="pinned_item",
+        key=lambda pin: pin.gist.name,  # its URL may hold a login, which can change
+        order="rank",
+        export=ExportFile(
+            "pinned_items", ("rank", *REPOSITORY_COLUMNS, "gist_url", "gist_description"), entries.pin_cells
+        ),
+    ),
+    _repositories(pb.RELATIONSHIP_OWNED, "repositories", "ownerAffiliations: [OWNER]", 22, "owner"),
+    _repositories(pb.RELATIONSHIP_AFFILIATED, "repositories", "ownerAffiliations: [COLLABORATOR]", 6, "member"),
+    _repositories(
+        pb.RELATIONSHIP_CONTRIBUTED,
+        "repositoriesContributedTo",
+        "includeUserRepositories: true,"
+        " contributionTypes: [COMMIT, ISSUE, PULL_REQUEST, PULL_REQUEST_REVIEW, REPOSITORY]",
+        32,
+    ),
+    FacetEntry(facet=pb.FACET_CONTRIBUTIONS, kinds=(_USER,), graphql_scope=_VIEWER),
+)
+
+REGISTRY = {entry.facet: entry for entry in _ENTRIES}
+ALL: list[pb.Facet.ValueType] = [facet for facet in pb.Facet.values() if facet]
+NAMES = {facet: REGISTRY[facet].name for facet in ALL}
+BY_NAME = {entry.name: entry for entry in _ENTRIES}
+SETS = {entry.facet: entry for entry in _ENTRIES if isinstance(entry, SetFacet)}
+BY_DEFAULT = [facet for facet in ALL if REGISTRY[facet].by_default]
+BY_KIND = {kind: [facet for facet in ALL if kind in REGISTRY[facet].kinds] for kind in pb.ActorKind.values()}

@@ -1,5 +1,6 @@
 """What `github` hands to `corpus`: the contract's messages, with what is needed to file them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,17 +48,16 @@ class SetMember(NamedTuple):
     """One entry of a set. Its facts name other actors and repositories by numeric ID alone."""
 
     facts: pb.FacetItem
-    organization: Sighting | None = None
+    actor: Sighting | None = None
     repository: RepositorySighting | None = None
     is_private: bool = False
+    columns: Mapping[str, int | str | None] = {}
+    """Those of its facts that the SQL views show, by their column of `set_members`."""
 
     @property
-    def key(self) -> int | str:
-        if self.organization:
-            return self.organization.identity
-        if self.repository:
-            return self.repository.database_id
-        return self.facts.social_account.url or self.facts.pinned_item.gist.url
+    def named(self) -> int | str | None:
+        """The ID of the actor or the repository that it names."""
+        return self.actor.identity if self.actor else self.repository.database_id if self.repository else None
 
 
 class Item(NamedTuple):

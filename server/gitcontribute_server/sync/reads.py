@@ -8,10 +8,10 @@ from gitcontribute_server.corpus.schema import GLOBAL
 from gitcontribute_server.github import contributions, profile, sets
 from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.reader import ReadingDraft
-from gitcontribute_server.github.set_facets import SET_FACETS
 from gitcontribute_server.model import facets, times
 from gitcontribute_server.model.readings import Reading, Sighting, Tick
 from gitcontribute_server.model.shortfalls import RETRYABLE, Forbidden, Gone, OtherKind, Shortfall, Unsupported
+from gitcontribute_server.model.wording import label
 from gitcontribute_server.sync.plan import Plan
 from gitcontribute_server.sync.subject import Subject
 
@@ -20,10 +20,6 @@ _NO_TOKEN = (
     "Without a token GitHub allows 60 requests an hour, and shows no e-mail addresses, pins, contributed repositories "
     "or contributions. Set GITHUB_TOKEN."
 )
-_MISSING_SCOPE = {
-    pb.FACET_PROFILE: "A token with the scope read:user would read 25 profiles a request, not one.",
-    pb.FACET_ORGANIZATIONS: "A token with the scope read:org would read organizations in shared queries.",
-}
 
 
 class FacetResult(NamedTuple):
@@ -43,7 +39,13 @@ def outcome_of(shortfall: Shortfall | None, *, has_facts: bool) -> pb.SyncStatus
 
 
 def has_rest(facet: pb.Facet.ValueType) -> bool:
-    return facet == pb.FACET_PROFILE or (facet in SET_FACETS and SET_FACETS[facet].rest_list is not None)
+    return facet == pb.FACET_PROFILE or (facet in facets.SETS and facets.SETS[facet].rest is not None)
+
+
+def _scope_advice(facet: pb.Facet.ValueType) -> str:
+    entry = facets.REGISTRY[facet]
+    gain = "25 profiles a request, not one" if facet == pb.FACET_PROFILE else f"{label(entry.name)} in shared queries"
+    return f"A token with the scope {entry.token_scopes[0]} would read {gain}."
 
 
 @dataclass
@@ -59,8 +61,7 @@ class FacetReader:
 
     async def read(self, subject: Subject, facet: pb.Facet.ValueType) -> FacetResult:
         if self.access.allows(facets.NAMES[facet]):
-            described = SET_FACETS.get(facet)
-            scope = described.graphql_scope if described else _PUBLIC if facet == pb.FACET_PROFILE else _VIEWER
+            scope = facets.REGISTRY[facet].graphql_scope
             if self._is_fresh(subject, facet, scope):
                 return FacetResult(pb.SYNC_STATUS_FRESH)
             read = ReadingDraft(facet, pb.SOURCE_API_GRAPHQL, scope)
@@ -82,7 +83,7 @@ class FacetReader:
             scope = self.organization.node_id if self.organization else None
             await contributions.by_graphql(subject, read, self.plan.span, scope, bounds)
         else:
-            await sets.by_graphql(subject, read, SET_FACETS[read.facet], bounds)
+            await sets.by_graphql(subject, read, facets.SETS[read.facet], bounds)
 
     async def _without_graphql(self, subject: Subject, facet: pb.Facet.ValueType) -> FacetResult:
         """The token cannot read it there, or the account is an organization or a bot."""
@@ -91,7 +92,7 @@ class FacetReader:
             if not has_rest(facet) and not subject.sightings and not subject.is_gone:
                 return self._needs_token(facet)
         elif not self.access.allows(facets.NAMES[facet]):
-            self.advice[_MISSING_SCOPE[facet]] = None
+            self.advice[_scope_advice(facet)] = None
         if has_rest(facet) and self._is_fresh(subject, facet, _PUBLIC):
             return FacetResult(pb.SYNC_STATUS_FRESH)
         read = ReadingDraft(facet, pb.SOURCE_API_REST, _PUBLIC)
@@ -105,7 +106,7 @@ class FacetReader:
             if facet == pb.FACET_PROFILE:
                 await profile.by_rest(subject, read, has_token=self.access.has_token)
             else:
-                await sets.by_rest(subject, read, SET_FACETS[facet], self.plan.bounds_of(facet))
+                await sets.by_rest(subject, read, facets.SETS[facet], self.plan.bounds_of(facet))
         except Shortfall as shortfall:
             return self._finished(read, shortfall)
         return self._finished(read)

@@ -5,13 +5,14 @@ import typer
 from gitcontribute.enums import ChangeKindText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts, in_calls
+from gitcontribute_server.cli.children import child_name
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import Cell, moment, note, repository_name
 from gitcontribute_server.model.wording import counted, label, listed
 
 if TYPE_CHECKING:
-    from gitcontribute import Change, ChangeValue, FacetItem
+    from gitcontribute import Change, ChangeValue
 
 
 def changes(
@@ -81,21 +82,10 @@ def _cell(value: ChangeValue, include_private: bool) -> Cell:
     if holder := value.holder:
         return f"{holder.login} (ID {holder.database_id or holder.node_id})"
     if value.child:
-        return _child(value.child, include_private)
+        return child_name(value.child, include_private)
     if item := value.contribution:
         where = repository_name(item.repository, include_private)
         return f"{counted(item.count, label(str(item.kind)))} in {where} on {item.occurred_at:%Y-%m-%d}"
     if value.repository:
         return repository_name(value.repository, include_private)
     return "yes" if value.flag else value.text or moment(value.time) or value.number
-
-
-def _child(item: FacetItem, include_private: bool) -> str:
-    if organization := item.organization:
-        return organization.login or f"(forgotten, ID {organization.database_id})"
-    if item.social_account:
-        return item.social_account.url
-    if item.pinned_item and item.pinned_item.gist:
-        return item.pinned_item.gist.url
-    entry = item.pinned_item or item.affiliation
-    return repository_name(entry.repository if entry else None, include_private)

@@ -8,6 +8,7 @@ import typer
 from gitcontribute.enums import FacetText
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.activity import has_mendable_gaps
+from gitcontribute_server.cli.children import child_details, child_name
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.heatmap import Calendar, calendar, heat_map
@@ -16,6 +17,7 @@ from gitcontribute_server.cli.output import Cell, moment, note, say, text
 from gitcontribute_server.inputs.periods import DAY, Period, midnight, parse_period
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted, label, listed
+lazy from gitcontribute_server.model import facets as facet_registry
 
 if TYPE_CHECKING:
     from gitcontribute import (
@@ -73,7 +75,7 @@ def show(
             if at:
                 raise CommandError(f"The corpus had not seen {login} at that snapshot.")
             raise CommandError(f"The corpus has not seen {login}. Read it with: {connection.command('sync', login)}")
-        portrait = Portrait(client, match.actor, found.snapshot, facet or list(FACETS))
+        portrait = Portrait(client, match.actor, found.snapshot, facet or _worth_showing(match.actor))
         sets = portrait.sets(None if facet or as_json else _PREVIEW)
         activity = portrait.activity(window, options.organization_key(org))
 
@@ -95,6 +97,12 @@ def show(
     if not at and (mend := portrait.mend(activity, org)) is not None:
         note(f"To read what is missing: {connection.command('sync', match.actor.login, *mend)}")
     return ExitCode.COMPLETE
+
+
+def _worth_showing(actor: Actor) -> list[FacetText]:
+    """The facets that a sync reads by default, and any other that it was asked for and the account can have."""
+    asked = {str(each.facet) for each in actor.coverage if each.status not in ("unknown", "not_applicable")}
+    return [name for name in FACETS if facet_registry.BY_NAME[name].by_default or name in asked]
 
 
 @dataclass(frozen=True)
@@ -170,10 +178,10 @@ class FacetSet:
     def print(self, *, in_full: bool, include_private: bool) -> None:
         size = "" if self.total is None else f"{'' if self.coverage.complete else 'at least '}{self.total:,}  "
         say(text(label(str(self.coverage.facet)).ljust(26), "bold"), size, *_coverage_words(self.coverage))
-        names = [_item_name(item, include_private) for item in self.items]
+        names = [child_name(item, include_private) for item in self.items]
         if in_full:
             for name, item in zip(names, self.items, strict=True):
-                say(f"  {name}", text(_item_details(item), "dim"))
+                say(f"  {name}", text(child_details(item), "dim"))
         elif names:
             more = (self.total or 0) - len(names)
             say("  ", ", ".join(names), f" and {more:,} more" if more else "")
@@ -252,21 +260,3 @@ def _coverage_words(coverage: Coverage) -> list[Cell]:
     if attempt := coverage.latest_attempt:
         remarks.append(f"the read of {moment(attempt.observed_at)} fell short: {label(str(attempt.reason))}")
     return [output.status(str(coverage.status)), text("".join(f", {remark}" for remark in remarks), "dim")]
-
-
-def _item_name(item: FacetItem, include_private: bool) -> str:
-    if item.social_account:
-        return item.social_account.url
-    if item.organization:
-        return item.organization.login
-    if item.pinned_item and item.pinned_item.gist:
-        return f"gist {item.pinned_item.gist.name}"
-    holder = item.pinned_item or item.affiliation
-    return output.repository_name(holder.repository if holder else None, include_private)
-
-
-def _item_details(item: FacetItem) -> str:
-    if not (each := item.affiliation):
-        return ""
-    facts = [each.language, each.stars and counted(each.stars, "star"), each.is_fork and "fork", each.description]
-    return "".join(f"  {fact}" for fact in facts if fact)

@@ -14,6 +14,7 @@ from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_member
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_snapshot, coverage, observations, set_members
 from gitcontribute_server.corpus.sql import Query, Row, one_of
+from gitcontribute_server.model import facets
 
 _served, _observation, _member = coverage.c, observations.c, set_members.c
 _ACTORS = Query(
@@ -44,7 +45,7 @@ class _End:
         self.public_reads = _whole_reads(public, ids) if view.sees_viewer_scope else self.reads
         self.members: dict[Row, dict[Any, Row]] = defaultdict(dict)
         for row in view.rows(_MEMBERS, ids=ids):
-            self.members[row[:3]][_identity(*row[3:])] = row[3:]
+            self.members[row[:3]][_identity(row[1], *row[3:])] = row[3:]
 
 
 def actor_changes(ends: Ends, ids: list[int]) -> dict[int, list[pb.Change]]:
@@ -133,12 +134,13 @@ def _children(view: View, facet: pb.Facet.ValueType, rows: list[Row]) -> list[pb
     return [pb.ChangeValue(child=pb.FacetItem.FromString(item)) for item in named_members(view, facet, in_order)]
 
 
-def _identity(position: int, organization_id: int | None, repository_id: int | None, facts: bytes) -> Any:
-    """What makes a member the same one: not its name, its details or its rank. A gist's URL may hold a login."""
-    if known := organization_id or repository_id:
-        return known
-    item = pb.FacetItem.FromString(facts)
-    return item.social_account.url or item.pinned_item.gist.name or f"forgotten organization {position}"
+def _identity(
+    facet: pb.Facet.ValueType, position: int, member_id: int | None, repository_id: int | None, facts: bytes
+) -> Any:
+    """What makes a member the same one: not its name, its details or its rank. A forgotten actor keeps its position."""
+    key = "" if repository_id else facets.SETS[facet].key_of(pb.FacetItem.FromString(facts))
+    named = member_id or repository_id
+    return (named, key) if named or key else position
 
 
 def _whole_reads(view: View, ids: list[int]) -> dict[Row, WholeRead]:

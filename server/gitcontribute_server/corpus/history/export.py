@@ -18,13 +18,14 @@ from gitcontribute import PermissionDeniedError, SnapshotExpiredError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.history.export_tables import TABLES, ExportTable, Source
-from gitcontribute_server.corpus.history.snapshots import committed_at, spelt_time
+from gitcontribute_server.corpus.history.snapshots import committed_at
 from gitcontribute_server.corpus.read.actors import load_actors
 from gitcontribute_server.corpus.read.paging import Position, in_order, keyset
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_snapshot
 from gitcontribute_server.corpus.sql import Query, Row, one_of
 from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.model.cells import spelt_time
 from gitcontribute_server.model.spreadsheets import inert
 
 FORMAT_VERSION = 1

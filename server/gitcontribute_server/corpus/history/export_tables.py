@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,13 +12,14 @@ from sqlalchemy import Table, and_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
-from gitcontribute_server.corpus.history.snapshots import spelt_time
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_members
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, PERIOD_TOTALS, at_snapshot, coverage, set_members
 from gitcontribute_server.corpus.sql import Query, Row, one_of
-from gitcontribute_server.model import facets, times
+from gitcontribute_server.model import facets
+from gitcontribute_server.model.cells import REPOSITORY_COLUMNS, nullable, repository_cells, spellings, spelt_time
+from gitcontribute_server.model.facet_types import ExportFile
 
 
 @dataclass(frozen=True)
@@ -39,23 +40,8 @@ class ExportTable:
     rows: Callable[[Source], Iterable[Row]]
 
 
-@cache
-def _spellings(enum: Any) -> dict[int, str | None]:
-    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
-    return {number: name.removeprefix(prefix).lower() if number else None for name, number in enum.items()}
-
-
-_KINDS, _SCOPES, _STATUSES = map(_spellings, (pb.ActorKind, pb.AuthorizationScope, pb.CoverageStatus))
-_REASONS, _ITEM_KINDS, _RELATIONSHIPS = map(_spellings, (pb.ErrorReason, pb.ContributionKind, pb.Relationship))
-
-
-def _nullable(message: Any, *fields: str) -> list[Any]:
-    """The values of wrappers and timestamps."""
-    given = {field.name: value for field, value in message.ListFields()}
-    return [
-        None if value is None else value.value if hasattr(value, "value") else spelt_time(times.micros(value))
-        for value in map(given.get, fields)
-    ]
+_KINDS, _SCOPES, _STATUSES = map(spellings, (pb.ActorKind, pb.AuthorizationScope, pb.CoverageStatus))
+_REASONS, _ITEM_KINDS = map(spellings, (pb.ErrorReason, pb.ContributionKind))
 
 
 # Actors
@@ -66,8 +52,8 @@ _ACTOR = ("database_id", "node_id", "unavailable_at")
 
 def _actors(source: Source) -> Iterator[Row]:
     for actor in source.actors.values():
-        identity = actor.key, actor.login, _KINDS[actor.kind], " ".join(actor.aliases), *_nullable(actor, *_ACTOR)
-        yield *identity, actor.HasField("profile"), *_nullable(actor.profile, *_PROFILE)
+        identity = actor.key, actor.login, _KINDS[actor.kind], " ".join(actor.aliases), *nullable(actor, *_ACTOR)
+        yield *identity, actor.HasField("profile"), *nullable(actor.profile, *_PROFILE)
 
 
 _COVERAGE_COLUMNS = (
@@ -96,19 +82,17 @@ def _coverage(source: Source) -> Iterator[Row]:
 
 
 def _coverage_cells(served: pb.Coverage) -> Row:
-    covered = ("/".join(_nullable(span, "start", "end")) for span in served.covered)
+    covered = ("/".join(nullable(span, "start", "end")) for span in served.covered)
     return (
         *(_STATUSES[served.status], _SCOPES[served.authorization_scope], _REASONS[served.reason]),
-        *_nullable(served, "observed_at", "source_updated_at"),
+        *nullable(served, "observed_at", "source_updated_at"),
         *(" ".join(served.unobserved_fields) or None, " ".join(covered) or None),
-        *(*_nullable(served.latest_attempt, "observed_at"), _REASONS[served.latest_attempt.reason]),
+        *(*nullable(served.latest_attempt, "observed_at"), _REASONS[served.latest_attempt.reason]),
     )
 
 
 # Sets
 
-_REPOSITORY = ("repository_id", "repository_node_id", "repository_full_name", "repository_is_private")
-_DETAILS = ("description", "language", "stars", "forks", "is_fork", "is_archived", "created_at", "pushed_at")
 _member = set_members.c
 _MEMBERS = Query(
     select(_member.actor_id, _member.facet, *MEMBER_COLUMNS)
@@ -118,37 +102,20 @@ _MEMBERS = Query(
 )
 
 
-def _members(of: list[pb.Facet.ValueType], cells: Callable[[pb.FacetItem], Row], source: Source) -> Iterator[Row]:
+def _members(file: ExportFile, source: Source) -> Iterator[Row]:
+    """The children of the facets that share this file."""
+    entries = [entry for entry in facets.SETS.values() if entry.export is file]
     places = {actor_id: place for place, actor_id in enumerate(source.actors)}
-    rows = source.named.rows(_MEMBERS, ids=list(places), facets=of)
+    rows = source.named.rows(_MEMBERS, ids=list(places), facets=[entry.facet for entry in entries])
     rows.sort(key=lambda row: (places[row[0]], row[1], row[2]))
-    for row, item in zip(rows, named_members(source.named, of[0], [row[2:] for row in rows]), strict=True):
-        yield source.actors[row[0]].key, *cells(pb.FacetItem.FromString(item))
+    for row, item in zip(rows, named_members(source.named, entries[0].facet, [row[2:] for row in rows]), strict=True):
+        yield source.actors[row[0]].key, *file.cells(getattr(pb.FacetItem.FromString(item), entries[0].field))
 
 
-def _repository(repository: pb.Repository) -> Row:
-    if not repository.database_id:
-        return (None,) * len(_REPOSITORY)
-    return repository.database_id, repository.node_id.value or None, repository.full_name or None, repository.is_private
-
-
-def _social_account(item: pb.FacetItem) -> Row:
-    return item.social_account.provider, item.social_account.url
-
-
-def _membership(item: pb.FacetItem) -> Row:
-    organization = item.organization
-    return organization.key or None, organization.database_id.value or None, organization.login or None
-
-
-def _pin(item: pb.FacetItem) -> Row:
-    pin = item.pinned_item
-    return pin.rank, *_repository(pin.repository), pin.gist.url or None, *_nullable(pin.gist, "description")
-
-
-def _affiliation(item: pb.FacetItem) -> Row:
-    entry = item.affiliation
-    return _RELATIONSHIPS[entry.relationship], *_repository(entry.repository), *_nullable(entry, *_DETAILS)
+_SET_TABLES = [
+    ExportTable(file.name, ("actor_key", *file.columns), partial(_members, file))
+    for file in dict.fromkeys(entry.export for entry in facets.SETS.values())
+]
 
 
 # Contributions
@@ -175,7 +142,7 @@ class _Contributions:
         private = source.named.sees_viewer_scope
         if self._names_repositories:
             repositories = {
-                database_id: _repository(each) if private or not each.is_private else _WITHHELD_REPOSITORY
+                database_id: repository_cells(each) if private or not each.is_private else _WITHHELD_REPOSITORY
                 for database_id, each in names.repositories(source.caller, (row[2] for row in rows)).items()
             }
             rows = [(*row[:2], repositories[row[2]], *row[3:]) for row in rows]
@@ -220,26 +187,7 @@ def _item(private: bool, repository: Row, at: int, kind: int, count: int, restri
 TABLES = (
     ExportTable("actors", ("key", "login", "kind", "aliases", *_ACTOR, "has_profile", *_PROFILE), _actors),
     ExportTable("coverage", _COVERAGE_COLUMNS, _coverage),
-    ExportTable(
-        "social_accounts",
-        ("actor_key", "provider", "url"),
-        partial(_members, [pb.FACET_SOCIAL_ACCOUNTS], _social_account),
-    ),
-    ExportTable(
-        "organizations",
-        ("actor_key", "organization_key", "organization_id", "organization_login"),
-        partial(_members, [pb.FACET_ORGANIZATIONS], _membership),
-    ),
-    ExportTable(
-        "pinned_items",
-        ("actor_key", "rank", *_REPOSITORY, "gist_url", "gist_description"),
-        partial(_members, [pb.FACET_PINNED_ITEMS], _pin),
-    ),
-    ExportTable(
-        "repositories",
-        ("actor_key", "relationship", *_REPOSITORY, *_DETAILS),
-        partial(_members, list(facets.BY_RELATIONSHIP.values()), _affiliation),
-    ),
+    *_SET_TABLES,
     ExportTable(
         "contribution_periods",
         (*_PERIOD, "complete", "reason", "observed_at", "covered_until", "viewer", "possibly_private", *PERIOD_TOTALS),
@@ -257,12 +205,22 @@ TABLES = (
     ),
     ExportTable(
         "contribution_totals",
-        (*_PERIOD, *_REPOSITORY, "kind", "count"),
+        (*_PERIOD, *REPOSITORY_COLUMNS, "kind", "count"),
         _Contributions(schema.total_versions, "repository_id start_at end_at kind count", _total),
     ),
     ExportTable(
         "contribution_items",
-        (*_SCOPE, "occurred_at", "kind", "source", *_REPOSITORY, "target_node_id", "target_url", "restricted", "count"),
+        (
+            *_SCOPE,
+            "occurred_at",
+            "kind",
+            "source",
+            *REPOSITORY_COLUMNS,
+            "target_node_id",
+            "target_url",
+            "restricted",
+            "count",
+        ),
         _Contributions(
             schema.item_versions, "repository_id occurred_at kind count restricted target_node_id target_url", _item
         ),

@@ -36,7 +36,7 @@ _observation, _repository, _login = observations.c, repository_versions.c, actor
 def _is_theirs(table: Table) -> ColumnElement[bool]:
     """The actors' own rows, and those of others' contributions that were read within one of them."""
     own = one_of(table.c.actor_id, "ids")
-    if "organization_id" not in table.c or table is set_members:  # a membership is the member's record
+    if "organization_id" not in table.c:
         return own
     return or_(own, one_of(func.coalesce(table.c.organization_id, names.NOBODY), "ids"))
 
@@ -62,7 +62,7 @@ _DELETIONS = [
 ]
 _UNLINK_MENTIONS = [
     Query(update(column.table).where(one_of(column, "ids")).values({column: null()}))
-    for column in (_repository.owner_id, set_members.c.organization_id)
+    for column in (_repository.owner_id, set_members.c.member_id)
 ]
 
 _NODES = Query(select(actor_nodes.c.node_id).where(one_of(actor_nodes.c.actor_id, "ids")))

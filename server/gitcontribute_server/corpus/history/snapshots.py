@@ -16,6 +16,7 @@ from gitcontribute_server.corpus.sql import Query, number, string
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.corpus.tokens import Commit
 from gitcontribute_server.model import times
+from gitcontribute_server.model.cells import spelt_time
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9._-]{0,35}")  # unlike a time it begins with a letter, and a token is longer
 _CLOCK_SKEW = 5 * times.SECOND
@@ -83,10 +84,6 @@ def remove_snapshot_name(corpus: Corpus, request: pb.RemoveSnapshotNameRequest) 
 
 
 @lru_cache(4096)
-def spelt_time(instant: int | None) -> str | None:
-    return None if instant is None else times.to_datetime(instant).isoformat().replace("+00:00", "Z")
-
-
 def committed_at(view: View, commit: Commit) -> int:
     return int(view.scalar(_COMMITTED_AT, wanted=commit.revision))
 

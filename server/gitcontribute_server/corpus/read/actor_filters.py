@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, exists, literal_column, not_, select
+from sqlalchemy import ColumnElement, Select, and_, exists, func, literal_column, not_, select
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
@@ -20,10 +20,10 @@ from gitcontribute_server.corpus.schema import (
     at_latest,
     at_snapshot,
     coverage,
+    known_facets,
     set_members,
-    unknown_facets,
 )
-from gitcontribute_server.corpus.sql import among, number, one_of, string, unindexed
+from gitcontribute_server.corpus.sql import Query, among, number, one_of, string, unindexed
 from gitcontribute_server.model import facets, times
 
 MAX_WORDS = 32
@@ -103,7 +103,7 @@ class ActorFilters:
     def _add_coverage(self, view: View, request: pb.SearchActorsRequest) -> None:
         facet, status = request.facet or pb.FACET_PROFILE, request.coverage_status
         if status == pb.COVERAGE_STATUS_UNKNOWN:
-            self._add(NO_PROFILE if facet == pb.FACET_PROFILE else _UNKNOWN, bit=1 << facet, having=_having(facet))
+            self._add_unknown(view, facet)
         elif status:
             self._add(
                 _has_status(view.is_latest, status in _OBSERVED),
@@ -118,6 +118,13 @@ class ActorFilters:
                 self.ranges["observed_at"] = times.NO_START, before - 1, stale
         elif request.facet and not status:
             raise InvalidArgumentError("facet filters nothing on its own. Give coverage_status or observed_before too.")
+
+    def _add_unknown(self, view: View, facet: pb.Facet.ValueType) -> None:
+        if facet == pb.FACET_PROFILE:
+            self._add(NO_PROFILE)
+        else:
+            lacking = [bits for (bits,) in view.rows(_COMBINATIONS) if not bits >> facet & 1]
+            self._add(_UNKNOWN, bit=1 << facet, lacking=lacking)
 
 
 def _count_fields(column: str) -> tuple[str, str]:
@@ -180,7 +187,7 @@ def _by_membership(*where: ColumnElement[bool]) -> Filter:
     return replace(_by_table(_member.actor_id, and_(held, _IS_SERVED)), candidates=select(_member.actor_id).where(held))
 
 
-_MEMBER = _by_membership(_member.organization_id == number("organization"))
+_MEMBER = _by_membership(_member.member_id == number("organization"), _member.facet == pb.FACET_ORGANIZATIONS)
 _AFFILIATED = _by_membership(one_of(_member.repository_id, "repositories"), one_of(unindexed(_member.facet), "lists"))
 
 _covered = coverage.alias("covered")
@@ -210,14 +217,20 @@ def _observed_before(latest: bool) -> Filter:
     )
 
 
-@cache
-def _having(facet: int) -> list[int]:
-    """Every set of facets, as bits, that has this one."""
-    return [bits for bits in range(0, 2 << max(facets.ALL), 2) if bits >> facet & 1]
-
-
+_known = known_facets.c
 _UNKNOWN = _by_table(
-    unknown_facets.c.actor_id,
-    and_(one_of(unknown_facets.c.facets, "having"), at_snapshot(unknown_facets)),
-    and_(unknown_facets.c.facets.bitwise_and(number("bit")) != 0, at_snapshot(unknown_facets)),
+    _known.actor_id,
+    and_(one_of(_known.facets, "lacking"), at_snapshot(known_facets)),
+    and_(_known.facets.bitwise_and(number("bit")) == 0, at_snapshot(known_facets)),
 )
+
+
+def _combinations() -> Query:
+    """The distinct values of `facets`. They are few, and this steps through the index from each to the next."""
+    found = select(func.min(_known.facets).label("bits")).cte("found", recursive=True)
+    following = select(func.min(_known.facets)).where(_known.facets > found.c.bits).scalar_subquery()
+    found = found.union_all(select(following).where(found.c.bits.is_not(None)))
+    return Query(select(found.c.bits).where(found.c.bits.is_not(None)))
+
+
+_COMBINATIONS = _combinations()

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from typing import Any
 from urllib.parse import quote, unquote
 
 from sqlalchemy import func, select
@@ -19,14 +21,13 @@ from gitcontribute_server.model import facets, times
 from gitcontribute_server.model.refs import Ref, parse_ref
 
 _URI = re.compile(r"gitcontribute://actor/([^/]+)/facet/([a-z_]+)")
-_BY_NAME = {name: facet for facet, name in facets.NAMES.items()}
 
 _member = set_members.c
 _IN_SET = (
     *(_member[name] == number(name) for name in ("actor_id", "facet", "scope")),
     at_snapshot(set_members),
 )
-MEMBER_COLUMNS = _member["position", "organization_id", "repository_id", "facts"]
+MEMBER_COLUMNS = _member["position", "member_id", "repository_id", "facts"]
 _MEMBERS = {
     resumed: Query(in_order(select(*MEMBER_COLUMNS).where(*_IN_SET), [_member.position], resumed=resumed))
     for resumed in (False, True)
@@ -74,26 +75,34 @@ def read_actor_facet(view: View, request: pb.ReadActorFacetRequest) -> pb.ReadAc
 
 def named_members(view: View, facet: pb.Facet.ValueType, rows: Sequence[Row]) -> Iterator[bytes]:
     """Rows of `MEMBER_COLUMNS` as serialized `FacetItem`s, with the names that hold at the snapshot."""
-    organizations = names.summaries(view, (row[1] for row in rows))
+    actors = names.summaries(view, (row[1] for row in rows))
     repositories = names.repositories(view, (row[2] for row in rows))
-    for _, organization_id, repository_id, facts in rows:
-        named = pb.FacetItem()
-        if organization_id in organizations:
-            named.organization.CopyFrom(organizations[organization_id])
-        elif repository_id in repositories:
-            holder = named.pinned_item if facet == pb.FACET_PINNED_ITEMS else named.affiliation
-            holder.repository.CopyFrom(repositories[repository_id])
-        yield facts + named.SerializeToString()
+    field = facets.SETS[facet].field
+    for _, member_id, repository_id, facts in rows:
+        item: Any = pb.FacetItem()
+        for named in (actors.get(member_id), repositories.get(repository_id)):
+            if named is not None:
+                reduce(getattr, _path_to(named.DESCRIPTOR, field), item).CopyFrom(named)
+        yield facts + item.SerializeToString()
+
+
+@cache
+def _path_to(message_type: Any, field: str) -> tuple[str, ...]:
+    """Where a `FacetItem` has a message of this type: in the field itself, or in one of that field's own."""
+    held: Any = pb.FacetItem.DESCRIPTOR.fields_by_name[field].message_type
+    if held is message_type:
+        return (field,)
+    return field, next(each.name for each in held.fields if each.message_type is message_type)
 
 
 def _parse_uri(uri: str) -> tuple[Ref, pb.Facet.ValueType]:
     parts = _URI.fullmatch(uri)
-    if parts and parts[2] in _BY_NAME:
+    if parts and parts[2] in facets.BY_NAME:
         try:
-            return parse_ref(unquote(parts[1])), _BY_NAME[parts[2]]
+            return parse_ref(unquote(parts[1])), facets.BY_NAME[parts[2]].facet
         except InvalidRefError as error:
             raise InvalidUriError(f"In the facet URI, {error}") from None
     raise InvalidUriError(
         f"{uri[:200]!r} is not of the form gitcontribute://actor/<key>/facet/<facet>. "
-        f"The facets are {', '.join(_BY_NAME)}."
+        f"The facets are {', '.join(facets.BY_NAME)}."
     )

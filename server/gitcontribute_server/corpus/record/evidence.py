@@ -19,10 +19,11 @@ from gitcontribute_server.corpus.schema import (
     VIEWER_READERS,
     coverage,
     facet_heads,
+    facet_names,
     is_open,
+    known_facets,
     observations,
     payloads,
-    unknown_facets,
 )
 from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.write import Write
@@ -42,10 +43,10 @@ _HEADS, _ATTEMPTS = (
     )
     for pointer in (_head.held_id, _head.attempt_id)
 )
-_COVERAGE, _UNKNOWN = (
-    Query(select(table).where(one_of(table.c.actor_id, "ids"), is_open(table))) for table in (coverage, unknown_facets)
+_COVERAGE, _KNOWN = (
+    Query(select(table).where(one_of(table.c.actor_id, "ids"), is_open(table))) for table in (coverage, known_facets)
 )
-_EVERY_FACET = sum(1 << facet for facet in facets.ALL)
+_NAMED_FACETS = Query(select(facet_names.c.facet))
 _PAYLOADS = Query(select(*payloads.c["actor_id", "digest", "id"]).where(one_of(payloads.c.actor_id, "ids")))
 
 
@@ -68,6 +69,7 @@ class Evidence:
     def __init__(self, write: Write, actor_ids: list[int], touched: list[int]) -> None:
         self._write = write
         self._actor_ids = actor_ids
+        self._touched = touched
         self._heads: dict[tuple[int, int, int], _Head] = defaultdict(_Head)
         self._moved: set[tuple[int, int, int]] = set()
         session = write.session
@@ -109,7 +111,8 @@ class Evidence:
     def save(self, new_actors: list[int]) -> None:
         self._write.flush()  # the coverage of contributions is read from their periods
         self._save_heads()
-        self._save_unknown(new_actors)
+        self._save_known(new_actors)
+        self._name_facets()
         held = defaultdict(list)
         for row in self._write.session.records(_COVERAGE, ids=self._actor_ids):
             held[row["actor_id"], row["facet"]].append(row)
@@ -147,14 +150,21 @@ class Evidence:
                 self._write.add(facet_heads, row)
         self._write.amend(facet_heads, "actor_id facet scope", moved)
 
-    def _save_unknown(self, new_actors: list[int]) -> None:
-        held = self._write.session.records(_UNKNOWN, ids=self._actor_ids)
-        unknown = dict.fromkeys(new_actors, _EVERY_FACET) | {row["actor_id"]: row["facets"] for row in held}
+    def _save_known(self, new_actors: list[int]) -> None:
+        held = self._write.session.records(_KNOWN, ids=self._actor_ids)
+        known = dict.fromkeys(new_actors, 0) | {row["actor_id"]: row["facets"] for row in held}
         for (actor_id, facet, _), head in self._heads.items():
-            if head.held and actor_id in unknown:
-                unknown[actor_id] &= ~(1 << facet)
-        wanted = ({"actor_id": actor_id, "facets": bits} for actor_id, bits in unknown.items() if bits)
-        self._write.replace(unknown_facets, held, wanted)
+            if head.held:
+                known[actor_id] |= 1 << facet
+        wanted = ({"actor_id": actor_id, "facets": bits} for actor_id, bits in known.items())
+        self._write.replace(known_facets, held, wanted)
+
+    def _name_facets(self) -> None:
+        if self._touched:
+            named = {facet for (facet,) in self._write.session.rows(_NAMED_FACETS)}
+            for facet, name in facets.NAMES.items():
+                if facet in self._touched and facet not in named:
+                    self._write.add(facet_names, {"facet": facet, "name": name})
 
     def _served(self, actor_id: int, facet: Any, heads: Iterable[_Head]) -> dict[str, Any] | None:
         """Of the scopes that a caller may see: complete before partial, then the newest."""

@@ -55,7 +55,7 @@ def _record_mentions(write: Write, identities: Identities, readings: list[Readin
     members = [member for reading in readings for member in reading.members]
     repositories = [member.repository for member in members if member.repository]
     repositories += [repository for reading in readings for repository in reading.repositories]
-    actors = [member.organization for member in members if member.organization]
+    actors = [member.actor for member in members if member.actor]
     actors += [reading.organization for reading in readings if reading.organization]
     if actors or repositories:
         identities.see([*actors, *(repository.owner for repository in repositories)])

@@ -3,30 +3,38 @@
 from typing import Any
 
 from gitcontribute_server.corpus.record.identity import Identities
-from gitcontribute_server.corpus.schema import set_members
+from gitcontribute_server.corpus.schema import SET_VIEW_COLUMNS, set_members
 from gitcontribute_server.corpus.write import Write
+from gitcontribute_server.model import facets
+from gitcontribute_server.model.facet_types import SetFacet
 from gitcontribute_server.model.readings import Reading, SetMember
 
 
 def record_set(write: Write, identities: Identities, actor_id: int, reading: Reading) -> None:
     observation = reading.observation
+    entry, members = facets.SETS[observation.facet], reading.members
+    if entry.order == "key":
+        members = sorted(members, key=lambda member: entry.key_of(member.facts))
     where = {"actor_id": actor_id, "facet": observation.facet, "scope": observation.authorization_scope}
-    by_url = sorted(reading.members, key=lambda member: member.facts.social_account.url)
-    rows = (_row(member, place, identities) for place, member in enumerate(by_url))
+    rows = (_row(entry, member, place, identities) for place, member in enumerate(members))
     write.reconcile(set_members, where, {row["position"]: row for row in rows}.values())
 
 
-def _row(member: SetMember, place: int, identities: Identities) -> dict[str, Any]:
-    facts = member.facts
-    organization = identities.find(member.organization) if member.organization else None
+def _row(entry: SetFacet, member: SetMember, place: int, identities: Identities) -> dict[str, Any]:
+    actor = identities.find(member.actor) if member.actor else None
     repository_id = member.repository.database_id if member.repository else None
-    # Numeric IDs keep a member's position when its neighbours come and go, and are the same from REST and GraphQL.
-    position = facts.pinned_item.rank or repository_id or facts.organization.database_id.value
+    if entry.order == "rank":
+        position = getattr(member.facts, entry.field).rank = place + 1
+    elif entry.order == "key":
+        position = place
+    else:  # numeric IDs keep a member's position when its neighbours come and go, and are the same from either API
+        position = repository_id or (member.actor and member.actor.database_id) or (-actor.id if actor else place)
     return {
-        "position": position or (-organization.id if organization else place),
-        "organization_id": organization.id if organization else None,
+        **dict.fromkeys(SET_VIEW_COLUMNS),
+        **member.columns,
+        "position": position,
+        "member_id": actor.id if actor else None,
         "repository_id": repository_id,
-        "provider": facts.social_account.provider or None,
-        "url": facts.social_account.url or facts.pinned_item.gist.url or None,
-        "facts": facts.SerializeToString(),
+        "seen_by": None,
+        "facts": member.facts.SerializeToString(),
     }

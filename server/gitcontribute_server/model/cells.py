@@ -1,0 +1,45 @@
+"""The contract's values as the cells of an exported row."""
+
+from functools import cache
+from typing import Any
+
+from gitcontribute import v1 as pb
+from gitcontribute_server.model import times
+
+type Cells = tuple[Any, ...]
+
+REPOSITORY_COLUMNS = ("repository_id", "repository_node_id", "repository_full_name", "repository_is_private")
+
+
+def spelt_time(instant: int | None) -> str | None:
+    return None if instant is None else times.to_datetime(instant).isoformat().replace("+00:00", "Z")
+
+
+@cache
+def spellings(enum: Any) -> dict[int, str | None]:
+    """An enum's values in lower case, without their prefix. Zero is null."""
+    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
+    return {number: name.removeprefix(prefix).lower() if number else None for name, number in enum.items()}
+
+
+def nullable(message: Any, *fields: str) -> list[Any]:
+    """The values of wrappers and timestamps."""
+    given = {field.name: value for field, value in message.ListFields()}
+    return [
+        None if value is None else value.value if hasattr(value, "value") else spelt_time(times.micros(value))
+        for value in map(given.get, fields)
+    ]
+
+
+def actor_columns(role: str) -> tuple[str, ...]:
+    return f"{role}_key", f"{role}_id", f"{role}_login"
+
+
+def actor_cells(actor: pb.ActorSummary) -> Cells:
+    return actor.key or None, actor.database_id.value or None, actor.login or None
+
+
+def repository_cells(repository: pb.Repository) -> Cells:
+    if not repository.database_id:
+        return (None,) * len(REPOSITORY_COLUMNS)
+    return repository.database_id, repository.node_id.value or None, repository.full_name or None, repository.is_private
