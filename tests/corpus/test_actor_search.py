@@ -27,9 +27,12 @@ def profiled(test):
     return lambda a: a.profile is not None and test(a.profile)
 
 
-@pytest.fixture
-def crowd(hub, client):
-    """Forty users, of whom thirty have a profile, and the snapshot before they all change."""
+@pytest.fixture(params=["an old snapshot", "the latest snapshot"])
+def crowd(request, hub, client):
+    """Forty users, of whom thirty have a profile, and the snapshot to search.
+
+    Each profile and list of organizations had an earlier version. For an old snapshot, each also has a later one.
+    """
     rng = random.Random(7)
     guild = hub.add_organization("guild")
     tool = hub.add_repository(guild, "tool")
@@ -53,12 +56,22 @@ def crowd(hub, client):
             hub.add_repository(user, f"own{k}")
     logins = [f"user{n}" for n in range(40)]
     client.github.sync_actors(logins)
+    facts = {user: vars(user).copy() for user in map(hub.account, logins[:30])}
+    for user in facts:
+        vars(user).update(followers=rng.randrange(6), bio="kernel", organizations=[guild], updated_at=utc("2019-01-01"))
+    client.github.sync_users(logins[:30])
+    client.github.sync_actors(logins[:20], facets=["organizations"])
+    for user, own in facts.items():
+        vars(user).update(own)
     client.github.sync_users(logins[:15])
     client.github.sync_users(logins[15:30])
     snapshot = client.github.sync_actors(logins[:20], facets=["organizations", "repositories_affiliated"]).snapshot
-    for login in logins:
-        hub.edit(login, followers=rng.randrange(6), bio="kernel", location="Lagos", organizations=[guild])
-    client.github.sync_actors(logins, facets=["profile", "organizations"])
+    if request.param == "the latest snapshot":
+        snapshot = None
+    else:
+        for login in logins:
+            hub.edit(login, followers=rng.randrange(6), bio="kernel", location="Lagos", organizations=[guild])
+        client.github.sync_actors(logins, facets=["profile", "organizations"])
     return snapshot, [r.actor for r in client.corpus.get_actors([*logins, "guild"], snapshot=snapshot).results]
 
 
@@ -102,7 +115,7 @@ def cases(everyone):
 
 
 @pytest.mark.parametrize("few", [1, 10_000], ids=["walking the sort", "led by a filter"])
-def test_every_filter_and_sort_at_an_old_snapshot(client, crowd, monkeypatch, few):
+def test_every_filter_and_sort(client, crowd, monkeypatch, few):
     monkeypatch.setattr(actor_search, "_FEW", few)
     snapshot, everyone = crowd
     for filters, matches in cases(everyone):

@@ -36,6 +36,27 @@ def made(hub, client):
     return made
 
 
+@pytest.fixture(params=["an old snapshot", "the latest snapshot"])
+def snapshot(request, hub, client, made):
+    """One that holds just what was `made`, though the corpus has other versions of it."""
+
+    def sync_other_work():
+        for person, work in own.items():
+            person.contributions = work[::2]
+            hub.contribute(person, "issue", made[0].repository, "2025-04-01T09:00")
+        client.github.sync_user_contributions(PEOPLE, **YEAR_2025)
+        for person, work in own.items():
+            person.contributions = work
+
+    own = {person: person.contributions for person in map(hub.account, PEOPLE)}
+    sync_other_work()
+    restored = client.github.sync_user_contributions(PEOPLE, **YEAR_2025).snapshot
+    if request.param == "the latest snapshot":
+        return None
+    sync_other_work()
+    return restored
+
+
 def cases(hub):
     return [
         ({}, lambda c: True),
@@ -61,14 +82,14 @@ def cases(hub):
 
 
 @pytest.mark.parametrize("few", [1, 10_000], ids=["walking the sort", "led by a filter"])
-def test_every_filter_and_sort(hub, client, made, monkeypatch, few):
+def test_every_filter_and_sort(hub, client, made, snapshot, monkeypatch, few):
     monkeypatch.setattr(contributions, "_FEW", few)
     sorts = {"occurred_at": lambda c: c.occurred_at, "count": lambda c: (c.count, c.occurred_at)}
     for filters, matches in cases(hub):
         for sort, key in sorts.items():
             for order in ("ascending", "descending"):
                 page = client.corpus.search_contributions(
-                    **filters, sort=sort, order=order, page_size=11, include_total=True
+                    **filters, sort=sort, order=order, snapshot=snapshot, page_size=11, include_total=True
                 )
                 expected = sorted(filter(matches, made), key=key, reverse=order == "descending")
                 assert [(i.login, i.kind, i.occurred_at, i.repository.full_name, i.count) for i in page] == [
@@ -77,13 +98,15 @@ def test_every_filter_and_sort(hub, client, made, monkeypatch, few):
                 assert page.total == len(expected)
 
 
-def test_sums_by_every_group(hub, client, made):
+def test_sums_by_every_group(hub, client, made, snapshot):
     for filters, matches in cases(hub):
         for groups in [(), *combinations(GROUPS, 1), ("month", "actor"), ("owner", "kind", "repository")]:
             expected = Counter()
             for each in filter(matches, made):
                 expected[tuple(GROUPS[group][0](each) for group in groups)] += each.count
-            page = client.corpus.summarize_contributions(**filters, group_by=groups, page_size=7, include_total=True)
+            page = client.corpus.summarize_contributions(
+                **filters, group_by=groups, snapshot=snapshot, page_size=7, include_total=True
+            )
             found = [(tuple(GROUPS[group][1](row) for group in groups), row.count) for row in page]
             assert sorted(found) == sorted(expected.items()), (filters, groups)
             assert page.total == len(expected)

@@ -1,0 +1,95 @@
+"""Each index is used by the call that it was made for, and no such call reads a whole table."""
+
+from datetime import date
+
+import pytest
+
+from gitcontribute_server.corpus.tables import metadata
+from gitcontribute_server.sandbox import populate
+from support.plans import watching_plans
+from support.reading import SEVEN_FACETS, YEAR_2025, read_facet, utc
+
+ADA = "ada-example"
+SMALL_READS = {"corpus", "facet_names", "revisions"}
+"""Two tiny tables. The latest revision is the last by the primary key, which SQLite calls a scan."""
+
+
+@pytest.fixture
+def history(hub, client):
+    """The snapshot from before some accounts changed."""
+    logins = [ADA, *(each.login for each in populate(hub, crowd=30, today=date(2026, 2, 1))[-30:])]
+    client.github.sync_actors(logins[:20], facets=SEVEN_FACETS)
+    client.github.sync_actors(logins[20:])
+    old = client.github.sync_user_contributions(logins[:4], **YEAR_2025).snapshot
+    for login in logins[:10]:
+        hub.edit(login, followers=3, organizations=[])
+    client.github.sync_actors(logins[:10], facets=["profile", "organizations"])
+    return old
+
+
+def hot_calls(hub, client, old):
+    """Each call, with the indexes that it needs."""
+    corpus, ada = client.corpus, hub.account(ADA)
+    actors, items = corpus.search_actors, corpus.search_contributions
+    repository, organization = (
+        ada.repositories[0].full_name,
+        next(each for each in hub.accounts.values() if each.type == "Organization").login,
+    )
+    by = "actor_versions_by_"
+    return [
+        (lambda: client.github.sync_users([ADA]), ["actor_ids_by_database_id", "payloads_by_content"]),
+        (lambda: corpus.get_actors([ADA]), []),
+        (lambda: corpus.get_actors([f"github:id:{ada.id}"]), [f"{by}database_id"]),
+        (lambda: corpus.get_actor_facets([ADA]), []),
+        (lambda: read_facet(client, ADA, "repositories_owned"), []),
+        (lambda: corpus.list_observations(ADA), []),
+        (lambda: corpus.list_contribution_periods(ADA), []),
+        (lambda: actors(sort="login"), [f"{by}login_key"]),
+        (lambda: actors(sort="followers"), [f"{by}followers"]),
+        (lambda: actors(sort="public_repositories"), [f"{by}public_repositories"]),
+        (lambda: actors(sort="profile_updated_at"), ["actor_versions_open_by_profile_updated_at"]),
+        (lambda: actors(sort="profile_updated_at", snapshot=old), [f"{by}profile_updated_at"]),
+        (lambda: actors(sort="observed_at"), ["coverage_open_by_status", f"{by}actor"]),
+        (lambda: actors(sort="observed_at", snapshot=old), ["coverage_by_status", f"{by}actor"]),
+        (lambda: actors("example"), [f"{by}actor"]),
+        (lambda: actors(kind="organization"), [f"{by}kind"]),
+        (lambda: actors(hireable_only=True), [f"{by}hireable"]),
+        (lambda: actors(min_following=3), [f"{by}following"]),
+        (lambda: actors(min_public_gists=3), [f"{by}public_gists"]),
+        (lambda: actors(created_after=utc("2020-01-01")), [f"{by}created_at"]),
+        (lambda: actors(organization=organization), ["set_members_by_member"]),
+        (lambda: actors(repository=repository), ["set_members_by_repository", "repository_versions_by_owner"]),
+        (lambda: actors(facet="organizations", coverage_status="complete", snapshot=old), ["coverage_by_status"]),
+        (lambda: actors(facet="organizations", coverage_status="complete", kind="organization"), ["coverage_by_actor"]),
+        (lambda: actors(facet="organizations", coverage_status="unknown"), ["known_facets_by_facets"]),
+        (lambda: items([ADA]), ["item_versions_by_actor"]),
+        (lambda: items([ADA], sort="count"), ["item_versions_by_actor_count"]),
+        (lambda: items(repositories=[repository]), ["item_versions_by_repository"]),
+        (lambda: items(repositories=[repository], sort="count"), ["item_versions_by_repository_count"]),
+        (lambda: items(kinds=["commit"]), ["item_versions_by_kind"]),
+        (lambda: items(kinds=["commit"], sort="count"), ["item_versions_by_kind_count"]),
+        (lambda: corpus.summarize_contributions([ADA], group_by=["month"], **YEAR_2025), []),
+        (
+            lambda: corpus.list_changes(old, page_size=1000),
+            [
+                *(f"{table}_by_closing" for table in ("actor_versions", "actor_logins", "repository_versions")),
+                *("set_members_by_closing", "set_members_by_opening", "period_versions_by_opening"),
+            ],
+        ),
+        (client.github.list_jobs, ["jobs_by_start"]),
+    ]
+
+
+def test_hot_calls_use_their_indexes(hub, client, history):
+    calls, faults = hot_calls(hub, client, history), []
+    for call, needed in calls:
+        with watching_plans() as plans:
+            call()
+        if unused := set(needed) - plans.indexes:
+            faults.append(f"{sorted(unused)} went unused, for {sorted(plans.indexes)}")
+        if scanned := plans.scanned - SMALL_READS:
+            faults.append(f"{sorted(scanned)} were read whole, by the call that needs {needed}")
+    assert not faults, "\n".join(faults)
+
+    declared = {index.name for table in metadata.tables.values() for index in table.indexes}
+    assert declared == {name for _, needed in calls for name in needed}, "Give each index the call that needs it."
