@@ -30,12 +30,13 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def own_settings(monkeypatch, tmp_path):
-    """Keep tests from the developer's token and corpus, and from GitHub itself."""
+    """Keep tests from the developer's tokens, corpus and owner's keys, and from GitHub itself."""
     for name in list(os.environ):
-        if name.startswith("GITCONTRIBUTE_") or name in ("GITHUB_TOKEN", "GH_TOKEN"):
+        if name.startswith(("GITCONTRIBUTE_", "GITHUB_", "GH_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GITCONTRIBUTE_GITHUB_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("GITCONTRIBUTE_DATABASE", str(tmp_path / "default.db"))
+    monkeypatch.setenv("GH_PATH", str(tmp_path / "no-gh"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
 
 

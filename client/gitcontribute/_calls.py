@@ -1,17 +1,18 @@
 """Sends the generated methods' requests: deadlines, retries, the key and errors, for both clients."""
 
 import json
+import threading
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import grpc
 from google.protobuf.message import Message
 
 from gitcontribute import v1 as pb
-from gitcontribute._connection import Connection, Options
+from gitcontribute._connection import Connection, Options, Route
 from gitcontribute._requests import build_request
 from gitcontribute._status import to_error
 from gitcontribute.errors import InvalidArgumentError
@@ -56,18 +57,36 @@ def _seconds(timeout: Timeout) -> float | None:
 
 
 class _BaseCalls:
-    _channel: Any
-
-    def __init__(self, connection: Connection, timeout: Timeout) -> None:
+    def __init__(self, connection: Connection, timeout: Timeout, open_channel: Callable[[Route], Any]) -> None:
         self.connection = connection
         self._timeout = _seconds(timeout)
-        self._stubs: dict[str, Any] = {}
+        self._open_channel = open_channel
+        # A restarted server's new key needs a new channel: a connection from before may lead to someone else.
+        self._channels: dict[Route, Any] = {}
+        self._stubs: dict[tuple[Route, str], Any] = {}
+        self._opening = threading.Lock()
+        self._is_closed = False
 
     def _start(self, method: Method, request: Message, seconds: float | None) -> Any:
-        if method.service not in self._stubs:
-            self._stubs[method.service] = getattr(pb, f"{method.service}Stub")(self._channel)
-        send = getattr(self._stubs[method.service], method.name)
-        return send(request, timeout=seconds, metadata=self.connection.metadata)
+        route = self.connection.route()
+        channel = self._channel(route)
+        if (route, method.service) not in self._stubs:
+            self._stubs[route, method.service] = getattr(pb, f"{method.service}Stub")(channel)
+        send = getattr(self._stubs[route, method.service], method.name)
+        return send(request, timeout=seconds, metadata=route.metadata)
+
+    def _channel(self, route: Route) -> Any:
+        with self._opening:
+            if self._is_closed:
+                raise ValueError("The client is closed.")
+            if route not in self._channels:
+                self._channels[route] = self._open_channel(route)
+            return self._channels[route]
+
+    def _channels_to_close(self) -> list[Any]:
+        with self._opening:
+            self._is_closed = True
+            return list(self._channels.values())
 
     def _unary_seconds(self, method: Method, timeout: Timeout) -> float:
         return _seconds(timeout) or self._timeout or (READ_SECONDS if method.is_read else WRITE_SECONDS)
@@ -75,8 +94,8 @@ class _BaseCalls:
 
 class Calls(_BaseCalls):
     def __init__(self, connection: Connection, timeout: Timeout) -> None:
-        super().__init__(connection, timeout)
-        self._channel = connection.open()
+        super().__init__(connection, timeout, connection.open)
+        self._channel(connection.route())
 
     def unary[V](self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout) -> V:
         return view(self._send(method, timeout, build_request(method.request_type, arguments)))
@@ -97,7 +116,8 @@ class Calls(_BaseCalls):
             call.cancel()
 
     def close(self) -> None:
-        self._channel.close()
+        for channel in self._channels_to_close():
+            channel.close()
 
     def _send(self, method: Method, timeout: Timeout, request: Message) -> Any:
         try:
@@ -107,10 +127,9 @@ class Calls(_BaseCalls):
 
 
 class AsyncCalls(_BaseCalls):
-    @cached_property
-    def _channel(self) -> grpc.aio.Channel:
+    def __init__(self, connection: Connection, timeout: Timeout) -> None:
         # Opened on first use: a channel belongs to the event loop that runs when it is made.
-        return self.connection.open_async()
+        super().__init__(connection, timeout, connection.open_async)
 
     async def unary[V](self, method: Method, view: Callable[[Any], V], arguments: Arguments, timeout: Timeout) -> V:
         return view(await self._send(method, timeout, build_request(method.request_type, arguments)))
@@ -132,7 +151,8 @@ class AsyncCalls(_BaseCalls):
             call.cancel()
 
     async def close(self) -> None:
-        await self._channel.close(None)
+        for channel in self._channels_to_close():
+            await channel.close(None)
 
     async def _send(self, method: Method, timeout: Timeout, request: Message) -> Any:
         try:

@@ -25,7 +25,7 @@ class _BaseClient(ABC):
 
         Args:
             target: `host:port` or `unix:PATH`.
-            key: An access key of the server's, not a GitHub token.
+            key: An access key of the server's, not a GitHub token. A server that you run on loopback needs none.
             ca: The PEM certificate to trust in place of the public authorities: a path, or bytes. Implies TLS.
             tls: Default: on, except for loopback.
             allow_plaintext_key: Send the key beyond loopback without TLS, as behind a mesh that encrypts.

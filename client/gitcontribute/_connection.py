@@ -4,14 +4,18 @@ import ipaddress
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import grpc
 
+from gitcontribute import _owner_key
 from gitcontribute.errors import InvalidArgumentError
 
 Options = list[tuple[str, str | int]]
 
-_HOST_AND_PORT = re.compile(r"(?:dns:///|dns:|ipv4:|ipv6:)?(?:\[(?P<ipv6>[^\]]+)\]|(?P<host>[^:/]+))(?::[0-9]+)?")
+_HOST_AND_PORT = re.compile(
+    r"(?:dns:///|dns:|ipv4:|ipv6:)?(?:\[(?P<ipv6>[^\]]+)\]|(?P<host>[^:/]+))(?::(?P<port>[0-9]+))?"
+)
 _HEADER_SAFE = re.compile(r"[!-~]+")
 
 _OPTIONS: Options = [
@@ -40,6 +44,13 @@ def is_loopback(target: str) -> bool:
         return False
 
 
+class Route(NamedTuple):
+    """Where a call goes, and the key that goes with it."""
+
+    target: str
+    metadata: tuple[tuple[str, str]] | None
+
+
 class Connection:
     """Checked settings, from which either kind of channel is opened."""
 
@@ -65,19 +76,37 @@ class Connection:
                 f"The key would travel to {self.target} in plaintext. Use TLS or, if the network itself is encrypted, "
                 "pass `allow_plaintext_key=True`."
             )
-        self.metadata = _authorization(key) if key else None
+        self._given = Route(self.target, _authorization(key) if key else None)
+        self._local = _HOST_AND_PORT.fullmatch(self.target) if loopback and not key else None
         self._credentials = grpc.ssl_channel_credentials(_read_ca(ca)) if self.tls else None
         self._options = [*_OPTIONS, *options, ("grpc.enable_http_proxy", int(not loopback))]
 
-    def open(self) -> grpc.Channel:
-        if self._credentials:
-            return grpc.secure_channel(self.target, self._credentials, self._options)
-        return grpc.insecure_channel(self.target, self._options)
+    def route(self) -> Route:
+        """As it was given, unless no key was and a server of this user's own runs there now.
 
-    def open_async(self) -> grpc.aio.Channel:
+        The owner's key goes to that server's very address: another user may hold the other address of `localhost`.
+        """
+        if self._local and (port := self._local["port"]):
+            host = self._local["ipv6"] or self._local["host"]
+            for ip in ("127.0.0.1", "::1") if host.lower() == "localhost" else (host,):
+                if key := _owner_key.look_up(ip, int(port)):
+                    return Route(f"ipv6:[{ip}]:{port}" if ":" in ip else f"ipv4:{ip}:{port}", _authorization(key))
+        return self._given
+
+    def open(self, route: Route) -> grpc.Channel:
         if self._credentials:
-            return grpc.aio.secure_channel(self.target, self._credentials, self._options)
-        return grpc.aio.insecure_channel(self.target, self._options)
+            return grpc.secure_channel(route.target, self._credentials, self._options_for(route))
+        return grpc.insecure_channel(route.target, self._options)
+
+    def open_async(self, route: Route) -> grpc.aio.Channel:
+        if self._credentials:
+            return grpc.aio.secure_channel(route.target, self._credentials, self._options_for(route))
+        return grpc.aio.insecure_channel(route.target, self._options)
+
+    def _options_for(self, route: Route) -> Options:
+        """The certificate is checked for the name that was given."""
+        name = self._local["host"] if self._local and route != self._given else None
+        return [*self._options, ("grpc.default_authority", name)] if name else self._options
 
 
 def _authorization(key: str) -> tuple[tuple[str, str]]:

@@ -111,7 +111,7 @@ def test_only_calls_that_change_nothing_count_as_reads():
 def wire(monkeypatch):
     """A client whose calls the test ends by hand, in ways that a server of ours would not."""
     channel = grpc_testing.channel(pb.SERVICES, grpc_testing.strict_fake_time(0))
-    monkeypatch.setattr(Connection, "open", lambda _: channel)
+    monkeypatch.setattr(Connection, "open", lambda *_: channel)
     with ThreadPoolExecutor(1) as thread:
         yield Client("127.0.0.1:9"), channel, thread
 

@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from gitcontribute import Client
+from gitcontribute_server.github import transport
 from gitcontribute_server.runtime.admin import Admin
 from gitcontribute_server.runtime.server import Server
 from gitcontribute_server.runtime.settings import Settings
@@ -39,6 +40,12 @@ def admin(database):
 @pytest.fixture
 def new_key(admin):
     return lambda role: admin.create_key(f"{role} caller", role)[1]
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    """Spares a test the seconds between one 401 and the next try."""
+    monkeypatch.setattr(transport, "REJECTION_WAITS", [0.001] * len(transport.REJECTION_WAITS))
 
 
 @pytest.fixture

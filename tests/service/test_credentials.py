@@ -66,15 +66,17 @@ def test_a_failed_renewal_falls_back_on_the_token_that_still_works(hub, connect,
     assert (synced(client), len(hub.app_jwts)) == ("complete", 1)
 
 
-def test_an_early_401_gets_one_renewal(hub, connect):
+def test_an_early_401_gets_one_renewal(hub, connect, short_waits):
     client = connect(**APP)
     synced(client)
     hub.revoke(hub.requests[-1].credential)
     assert (synced(client), len(hub.app_jwts)) == ("complete", 2)
-    hub.script("401", None, "401")
+    hub.script("401", None, *["401"] * 4)  # a new token takes a while to work
+    assert (synced(client), len(hub.app_jwts)) == ("complete", 3)
+    hub.script("401", None, *["401"] * 5)
     with pytest.raises(GitHubTokenRejectedError):
         synced(client)
-    assert len(hub.app_jwts) == 3
+    assert len(hub.app_jwts) == 4
 
 
 @pytest.mark.parametrize("step", ["502", "dropped", "cut_body", Reply(201, []), Reply(201, {"token": "a\nb"})], ids=str)
@@ -131,7 +133,7 @@ def test_a_wrong_key_stops_the_start_and_is_not_shown(serve, key):
 
 def test_one_credential(monkeypatch):
     app = {name: value for name, value in APP.items() if value}
-    assert Settings().credential_kind == "none"
+    assert Settings().credential_kind == "gh"
     for variable in ("GH_TOKEN", "GITHUB_TOKEN", "GITCONTRIBUTE_GITHUB_TOKEN"):  # each beats those before it
         assert Settings(**app).github_token is None
         monkeypatch.setenv(variable, variable.lower())

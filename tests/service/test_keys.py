@@ -7,9 +7,10 @@ import pytest
 from grpc import StatusCode
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from gitcontribute import InvalidArgumentError, NotFoundError, UnauthenticatedError
+from gitcontribute import InvalidArgumentError, NotFoundError, UnauthenticatedError, _owner_key
 from gitcontribute_server.corpus.access import keys
 from gitcontribute_server.model.roles import ROLES
+from gitcontribute_server.rpc.listening import Address
 from gitcontribute_server.service import access
 from gitcontribute_server.service.table import RPCS
 from support.reading import SEVEN_FACETS, YEAR_2025, read_facet
@@ -42,6 +43,19 @@ def test_every_rpc_with_no_key_a_revoked_key_and_each_role(serve, admin, new_key
         for role, key in held.items():
             expected = StatusCode.INVALID_ARGUMENT if role in roles_for(name) else StatusCode.PERMISSION_DENIED
             assert raw_call(address, name, GARBAGE, key).code() == expected, (name, role)
+
+
+def test_every_rpc_before_any_key_is_made(serve):
+    server = serve()
+    owners = _owner_key.look_up(*Address.parse(server.address))
+    for name, method in METHODS.items():
+        is_sync = method.containing_service.name == "SyncService" and "Job" not in name
+        expected = (
+            StatusCode.INVALID_ARGUMENT if is_sync or "public" in roles_for(name) else StatusCode.PERMISSION_DENIED
+        )
+        assert raw_call(server.address, name, GARBAGE).code() == expected, name
+        assert raw_call(server.address, name, GARBAGE, "nonsense").code() == StatusCode.UNAUTHENTICATED, name
+        assert raw_call(server.address, name, GARBAGE, owners).code() == StatusCode.INVALID_ARGUMENT, name
 
 
 def test_a_stranger_is_refused_before_sending_a_request(serve, new_key):

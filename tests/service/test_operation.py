@@ -19,8 +19,8 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.rpc.dispatch import PLACES
 from gitcontribute_server.runtime import logs
-from gitcontribute_server.runtime.server import MAX_REQUEST_BYTES
 from gitcontribute_server.service.backend import MAX_SYNCS
+from gitcontribute_server.service.table import RPCS
 from support.reading import actor
 from support.serving import ServeProcess, eventually, health, raw_call
 
@@ -164,8 +164,8 @@ def test_reads_and_health_answer_while_syncs_and_streams_are_at_their_limits(hub
 @sqlite_only
 def test_a_message_past_the_limit_is_refused_and_is_no_fault_of_ours(serve, caplog):
     address = serve().address
-    assert raw_call(address, "GetActors", bytes(MAX_REQUEST_BYTES)).code() == StatusCode.INVALID_ARGUMENT
-    assert raw_call(address, "GetActors", bytes(MAX_REQUEST_BYTES + 1)).code() == StatusCode.RESOURCE_EXHAUSTED
+    assert raw_call(address, "GetActors", bytes(RPCS["StartJob"].max_bytes)).code() == StatusCode.INVALID_ARGUMENT
+    assert raw_call(address, "GetActors", bytes(RPCS["StartJob"].max_bytes + 1)).code() == StatusCode.RESOURCE_EXHAUSTED
     assert raw_call(address, "GetStats").code() == StatusCode.OK
     assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
 

@@ -60,9 +60,9 @@ class OwnDatabase:
 class LocalCorpus(OwnDatabase):
     """The options of a verb that opens the database itself, and may reach GitHub."""
 
-    github_url: Annotated[str | None, setting_option("github_url", "URL", "GitHub's API. Default: github.com's.")] = (
-        None
-    )
+    github_url: Annotated[
+        str | None, setting_option("github_url", "URL", "GitHub's API. Default: `GITHUB_API_URL`, or github.com's.")
+    ] = None
 
     def settings(self) -> dict[str, Any]:
         """Only what the user gave, so that the server's own defaults apply to the rest."""

@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from gitcontribute import GitHubTokenRejectedError, GitHubUnreachableError, InvalidArgumentError
 from gitcontribute_server.github.endpoints import Endpoints
+from gitcontribute_server.github.http_client import CONNECT_ERRORS
 from gitcontribute_server.model.shortfalls import Glitch
 
 _RENEW_EARLY_SECONDS = 300
@@ -82,8 +83,8 @@ class Installation:
         try:
             async with asyncio.timeout(_REQUEST_SECONDS):
                 answer = await http.post(self._url, headers={"authorization": f"Bearer {proof}"})
-        except (httpx.HTTPError, TimeoutError) as error:
-            if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError) and not self._token:
+        except (httpx.HTTPError, TimeoutError, *CONNECT_ERRORS) as error:
+            if isinstance(error, CONNECT_ERRORS) and not self._token:
                 raise GitHubUnreachableError(
                     f"Cannot connect to GitHub at {self._endpoints.rest}. Check the GitHub URL and the network."
                 ) from None

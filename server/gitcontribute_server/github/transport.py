@@ -3,9 +3,10 @@
 import asyncio
 import json
 import math
+import re
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, get_args
@@ -20,15 +21,23 @@ from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.credentials import Credential
 from gitcontribute_server.github.endpoints import Endpoints
+from gitcontribute_server.github.http_client import CONNECT_ERRORS, open_client
 from gitcontribute_server.github.limits import Ledger, Resource, Work
 from gitcontribute_server.model.readings import Tick
 from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Glitch, Shortfall
 
 ATTEMPTS = 7
 BACKOFF = wait_random_exponential(multiplier=0.1, max=5)
+REJECTION_WAITS = (0.2, 0.8, 2.0, 3.0)
+"""The waits after each 401. A valid token gets a stray one, and a new installation token gets them for some seconds."""
 
+_UNPROVEN_WAITS = 2  # of those, for a token that GitHub has never taken
+_PERMANENT_OR_SAME_METHOD_REDIRECTS = (301, 307, 308)
+_MOST_REDIRECTS = 3
+_SUSPENDED = re.compile(r"(your account|this installation) (was|is|has been) suspended", re.IGNORECASE)
 _HEADERS = {
     "accept": "application/vnd.github+json",
+    "time-zone": "UTC",  # otherwise days may follow the zone of the token's holder
     "user-agent": "gitcontribute",
     "x-github-api-version": "2022-11-28",
     "x-github-next-global-id": "1",
@@ -64,7 +73,7 @@ class Response:
 
 
 class Transport:
-    """Redirects and `Link` URLs are never followed, so the token goes to the configured host alone."""
+    """The token goes to the configured host alone: no redirect that leaves it is followed, and no `Link` URL."""
 
     def __init__(
         self, endpoints: Endpoints, credential: Credential | None, ledger: Ledger, clock: Callable[[], Awaitable[Tick]]
@@ -82,18 +91,16 @@ class Transport:
         self._unhinted_limits = 0
         self._quota_resets: dict[Resource, int | None] = {}
         self._is_github = False
-        self._http = httpx.AsyncClient(
-            headers=_HEADERS,
-            timeout=httpx.Timeout(None, connect=5),
-            trust_env=not endpoints.is_loopback,
-            verify=endpoints.rest.startswith("https://"),  # loading the CAs takes longer than a sandbox's whole sync
-        )
+        self._token_has_worked = False
+        self._http = open_client(endpoints, _HEADERS)
 
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def get(self, budget: Budget, path: str, params: dict[str, Any], etag: str | None = None) -> Response:
-        """A 200, 304, 404 or 422, after as many tries as glitches call for."""
+    async def get(
+        self, budget: Budget, path: str, params: dict[str, Any], etag: str | None = None, *, also: Collection[int] = ()
+    ) -> Response:
+        """A 200, 304, 404, 422 or a status in `also`, after as many tries as glitches call for."""
         resource: Resource = "search" if path.startswith("/search/") else "core"
         request = {"url": self.endpoints.rest + path, "params": params}
         retrying = AsyncRetrying(
@@ -112,6 +119,8 @@ class Transport:
             or (is_unlimited and path == _ALWAYS_THERE)
         ):
             self._is_github = True
+            return response
+        if response.status in also and response.status != 404:
             return response
         if response.message != "Not Found" or path == _ALWAYS_THERE:
             raise _refusal(response)
@@ -132,23 +141,51 @@ class Transport:
         self, budget: Budget, resource: Resource, method: str, request: dict[str, Any], etag: str | None
     ) -> Response:
         headers = {"if-none-match": etag} if etag else {"content-type": "application/json"} if method == "POST" else {}
-        renewed = False
-        for _ in range(_LIMITED_ATTEMPTS):
+        limited = redirected = 0
+        while limited < _LIMITED_ATTEMPTS:
             async with limits.turn(self.ledger, resource, budget):
-                token = None
-                try:
-                    if self._credential:
-                        token = await self._credential.token(self._http)
-                        headers["authorization"] = f"Bearer {token}"
-                    response = await self._exchange(budget, resource, method, request, headers)
-                    if not await self._heed_limits(budget, resource, response):
-                        return _without_glitch(response)
-                except GitHubTokenRejectedError:  # an installation's token can be revoked before its time
-                    if renewed or not (token and self._credential and self._credential.discard(token)):
-                        raise
-                    renewed = True
+                response = await self._signed_exchange(budget, resource, method, request, headers)
+                if await self._heed_limits(budget, resource, response):
+                    limited += 1
+                elif redirected < _MOST_REDIRECTS and (moved := _moved_within_host(request["url"], response)):
+                    # A location's own query comes first: it may differ from ours in more than spelling.
+                    request = request | {"url": moved} | ({"params": None} if moved.query else {})
+                    redirected += 1
+                else:
+                    return _without_glitch(response)
         until = await self.ledger.paused_until(resource)
         raise Shortfall(pb.ERROR_REASON_GITHUB_RATE_LIMITED, "GitHub keeps saying to wait.", until)
+
+    async def _signed_exchange(
+        self, budget: Budget, resource: Resource, method: str, request: dict[str, Any], headers: dict[str, str]
+    ) -> Response:
+        """Raises if GitHub keeps rejecting the token. It holds its slot meanwhile, so a bad token is sent seldom."""
+        host, credential = self.endpoints.host, self._credential
+        if not credential:
+            response = await self._exchange(budget, resource, method, request, headers)
+            if response.status == 401:
+                raise GitHubTokenRejectedError(f"{host} answers only to a token. Set GITHUB_TOKEN.")
+            return response
+        waits = list(REJECTION_WAITS if self._token_has_worked else REJECTION_WAITS[:_UNPROVEN_WAITS])
+        is_renewed = False
+        while True:
+            token = await credential.token(self._http)
+            signed = headers | {"authorization": f"Bearer {token}"}
+            response = await self._exchange(budget, resource, method, request, signed)
+            is_suspended = response.status == 403 and _SUSPENDED.search(response.message)
+            if response.status != 401 and not is_suspended:  # a 401 also says that no quota is left, so it comes first
+                self._token_has_worked |= response.status == 200
+                return response
+            is_last_request = budget.usage.requests >= budget.max_requests and not self._token_has_worked
+            if is_suspended or is_last_request or not waits:
+                raise GitHubTokenRejectedError(
+                    f"{host} rejected the GitHub token: {_reason_in(response, token)}. "
+                    "Set GITHUB_TOKEN to a valid one, or check the app."
+                )
+            if not is_renewed and credential.discard(token):  # an installation's token can be revoked before its time
+                is_renewed, waits = True, list(REJECTION_WAITS)
+            else:
+                await asyncio.sleep(min(waits.pop(0), budget.seconds_left))
 
     async def _exchange(
         self, budget: Budget, resource: Resource, method: str, request: dict[str, Any], headers: dict[str, str]
@@ -160,7 +197,7 @@ class Transport:
             async with asyncio.timeout(min(_REQUEST_SECONDS, budget.seconds_left)):
                 answer = await self._http.request(method, headers=headers, **request)
             status = str(answer.status_code)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        except CONNECT_ERRORS as error:
             cause = f"Cannot connect to GitHub at {self.endpoints.rest}: {error or 'no answer'}."
             if not budget.answered:
                 raise GitHubUnreachableError(f"{cause} Check the GitHub URL and the network.") from None
@@ -175,13 +212,8 @@ class Transport:
             self.requests[resource, status] += 1
             await self.ledger.add_work(Work(time.time(), seconds, resource == "graphql"))
         budget.answered = True
-        if answer.status_code == 401:  # it also says that no quota is left, so the status comes first
-            raise GitHubTokenRejectedError(
-                f"{self.endpoints.host} rejected the GitHub token. Set GITHUB_TOKEN to a valid one, or check the app."
-                if self._credential
-                else f"{self.endpoints.host} answers only to a token. Set GITHUB_TOKEN."
-            )
-        self.access.saw_scopes(answer.headers.get("x-oauth-scopes"))
+        if answer.status_code != 401:
+            self.access.saw_scopes(answer.headers.get("x-oauth-scopes"))
         try:
             body = answer.json()
         except ValueError, RecursionError:
@@ -195,8 +227,8 @@ class Transport:
             self._note_quota(budget.usage, resource, remaining, response.number("x-ratelimit-reset"))
         is_limited = (
             response.status == 429
-            or (response.status == 403 and (remaining == 0 or retry_after is not None or _says_limit(response)))
-            or any(error.get("type") in ("RATE_LIMIT", "RATE_LIMITED") for error in response.errors)
+            or (response.status == 403 and (remaining == 0 or retry_after is not None or _says_limit(response.message)))
+            or (resource == "graphql" and _is_limited_query(response))
         )
         everything: list[Resource] = list(get_args(Resource))
         to_reset = _seconds_to_reset(response)
@@ -225,8 +257,37 @@ class Transport:
         await self.ledger.pause(resources, time.time() + min(max(seconds, 1), _LONGEST_PAUSE))
 
 
-def _says_limit(response: Response) -> bool:
-    return any(words in response.message.lower() for words in ("rate limit", "abuse detection"))
+def _says_limit(message: object) -> bool:
+    return any(words in str(message).lower() for words in ("rate limit", "abuse detection"))
+
+
+def _is_limited_query(response: Response) -> bool:
+    """GraphQL sends limits as a 200, and marks a secondary one only by its words or by `retry-after`."""
+    if any(error.get("type") in ("RATE_LIMIT", "RATE_LIMITED") for error in response.errors):
+        return True
+    if response.status != 200 or not isinstance(response.body, dict) or response.body.get("data"):
+        return False
+    # An error with a path is about one account, and may quote what was asked for.
+    messages = [response.message, *(error.get("message") for error in response.errors if not error.get("path"))]
+    return "retry-after" in response.headers or any(map(_says_limit, messages))
+
+
+def _moved_within_host(url: str | httpx.URL, response: Response) -> httpx.URL | None:
+    """Where a redirect leads, as for a renamed repository, if that has the same scheme, host and port."""
+    if response.status not in _PERMANENT_OR_SAME_METHOD_REDIRECTS or "location" not in response.headers:
+        return None
+    here = httpx.URL(url)
+    try:
+        there = here.join(response.headers["location"])
+    except httpx.InvalidURL, ValueError:
+        return None
+    return there if (there.scheme, there.netloc, there.userinfo) == (here.scheme, here.netloc, b"") else None
+
+
+def _reason_in(response: Response, token: str) -> str:
+    """GitHub's own words, fit for one line of a terminal."""
+    words = "".join(each if each.isprintable() else " " for each in response.message.replace(token, "[secret]"))
+    return words[:200].strip(" .") or f"it answered {response.status}"
 
 
 def _seconds_to_reset(response: Response) -> float | None:
@@ -249,4 +310,6 @@ def _without_glitch(response: Response) -> Response:
 def _refusal(response: Response) -> Shortfall:
     if response.status in (403, 451):
         return Forbidden()
+    if 300 <= response.status < 400:
+        return BadResponse(f"GitHub answered {response.status}, a redirect that is not followed. Check the GitHub URL.")
     return BadResponse(f"GitHub answered {response.status}. Check that the GitHub URL is that of its API.")

@@ -18,7 +18,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from gitcontribute import GitContributeError, InvalidArgumentError, ServerBusyError, ServerUnavailableError
 from gitcontribute_server.model.roles import covers
-from gitcontribute_server.rpc.statuses import code_of, expected, trailers_of
+from gitcontribute_server.rpc.statuses import code_of, expected, status_of
 from gitcontribute_server.service import request_ids
 from gitcontribute_server.service.access import OWNER, Identity, Keyring, authorize
 from gitcontribute_server.service.backend import Backend
@@ -95,6 +95,10 @@ class Dispatcher:
         def parsed(serialized: bytes | None) -> Any:
             if serialized is None:
                 raise InvalidArgumentError("The call has no request.")
+            if len(serialized) > rpc.max_bytes:  # parsed, it could take twenty times as much
+                raise InvalidArgumentError(
+                    f"The request has {len(serialized):,} bytes, and {method.name} takes at most {rpc.max_bytes:,}."
+                )
             try:
                 return request_class.FromString(serialized)
             except DecodeError:
@@ -137,7 +141,7 @@ class Dispatcher:
                 raise ServerUnavailableError("The server is shutting down. Try again, or on another replica.")
             identity = self._keyring.identify(headers.get("authorization", "")) if self._keyring else OWNER
             record.key_id = identity.key_id
-            authorize(identity, name, rpc.role)
+            authorize(identity, name, rpc.role, allows_keyless=rpc.allows_keyless)
             return identity
 
         try:
@@ -151,9 +155,9 @@ class Dispatcher:
         except Exception as caught:
             record.error = error = expected(caught, request_id)
             record.code = code_of(error.reason)
-            message, details = trailers_of(error)
-            context.set_trailing_metadata(trailers + details)
-            context.abort(record.code, message)
+            status = status_of(error)
+            context.set_trailing_metadata((*trailers, *status.trailing_metadata))
+            context.abort(status.code, status.details)
         finally:
             record.seconds = time.perf_counter() - started
             request_ids.request_id.set(request_id)  # an abandoned stream is closed outside its own context

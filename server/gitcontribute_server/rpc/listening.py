@@ -3,7 +3,7 @@
 import re
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 lazy import ssl
@@ -43,6 +43,7 @@ class Listener:
 
     def __init__(self, listen: str, tls_cert: Path | None, tls_key: Path | None, *, plaintext: bool) -> None:
         self.address = Address.parse(listen)
+        self.bound: list[Address] = []
         self.is_exposed = not is_loopback(self.address.host)
         self.tls = _tls(tls_cert, tls_key, plaintext)
         if self.is_exposed and not (self.tls or plaintext):
@@ -54,11 +55,20 @@ class Listener:
     def bind(self, server: grpc.Server) -> Address:
         host, port = self.address
         with self.address.explained():
-            # gRPC would only say that it failed to bind, and not why.
-            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-            if self.tls:
-                return Address(host, server.add_secure_port(str(self.address), self.tls))
-            return Address(host, server.add_insecure_port(str(self.address)))
+            if host.lower() != "localhost":
+                return self._bind(server, self.address)
+            # gRPC would settle for either address of this name, and not say which one it got.
+            port = self._bind(server, Address("127.0.0.1", port)).port
+        with suppress(OSError, RuntimeError):
+            self._bind(server, Address("::1", port))
+        return Address(host, port)
+
+    def _bind(self, server: grpc.Server, address: Address) -> Address:
+        # gRPC would only say that it failed to bind, and not why.
+        socket.create_server(address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET).close()
+        port = server.add_secure_port(str(address), self.tls) if self.tls else server.add_insecure_port(str(address))
+        self.bound.append(Address(address.host, port))
+        return self.bound[-1]
 
 
 def _tls(tls_cert: Path | None, tls_key: Path | None, plaintext: bool) -> grpc.ServerCredentials | None:

@@ -4,7 +4,8 @@ import logging
 
 from google.protobuf.any_pb2 import Any
 from google.rpc import error_details_pb2, status_pb2
-from grpc import StatusCode
+from grpc import Status, StatusCode
+from grpc_status import rpc_status
 
 from gitcontribute import ErrorReason, GitContributeError, InternalError
 
@@ -51,8 +52,8 @@ def expected(error: Exception, request_id: str) -> GitContributeError:
     return InternalError(f"GitContribute failed on this call. The server's log has the details (request {request_id}).")
 
 
-def trailers_of(error: GitContributeError) -> tuple[str, tuple[tuple[str, bytes]]]:
-    """The status's message, and the trailer that holds its `ErrorInfo`."""
+def status_of(error: GitContributeError) -> Status:
+    """With the trailer that holds its `ErrorInfo`."""
     info = error_details_pb2.ErrorInfo(domain="gitcontribute", reason=error.reason.name)
     if error.retry_at:
         info.metadata["retry_at"] = error.retry_at.isoformat()
@@ -60,4 +61,4 @@ def trailers_of(error: GitContributeError) -> tuple[str, tuple[tuple[str, bytes]
     detail.Pack(info)
     message = error.message.encode(errors="replace")[:1500].decode(errors="ignore")  # trailers are small
     status = status_pb2.Status(code=code_of(error.reason).value[0], message=message, details=[detail])
-    return message, (("grpc-status-details-bin", status.SerializeToString()),)
+    return rpc_status.to_status(status)

@@ -1,7 +1,7 @@
 """From the settings to a syncer that reaches their GitHub with their credential."""
 
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.github.credentials import Credential, PersonalToken
+from gitcontribute_server.github.credentials import Credential, PersonalToken, token_of_gh
 from gitcontribute_server.github.endpoints import endpoints
 from gitcontribute_server.runtime.settings import Settings
 from gitcontribute_server.sync.syncer import Syncer
@@ -19,4 +19,6 @@ def _credential(settings: Settings) -> Credential | None:
             endpoints(settings.github_url), settings.github_app_id, settings.github_app_installation_id, key
         )
     token = settings.github_token.get_secret_value() if settings.github_token else ""
+    if settings.credential_kind == "gh":
+        token = token_of_gh(endpoints(settings.github_url))
     return PersonalToken(token) if token.strip() else None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import grpc
 
-from gitcontribute import InvalidArgumentError
+from gitcontribute import InvalidArgumentError, _owner_key
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.rpc.dispatch import PLACES, Dispatcher
@@ -25,9 +25,6 @@ lazy from gitcontribute_server.runtime.github_access import open_syncer
 if TYPE_CHECKING:
     from gitcontribute_server.rpc.health import Health
 
-MAX_REQUEST_BYTES = 64 * 1024 * 1024
-"""Room for a job of a million refs."""
-
 MAX_CALLS = 2000
 """Running and waiting together."""
 
@@ -35,7 +32,7 @@ _SPARE_THREADS = 16  # for health, and for refusing calls
 _GRACE_SECONDS = 20
 _OPTIONS = [
     ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+    ("grpc.max_receive_message_length", max(rpc.max_bytes for rpc in RPCS.values())),
     # A caller that vanished would keep its stream's place, and an export's transaction, for two hours.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.http2.max_pings_without_data", 0),
@@ -60,6 +57,7 @@ class Server:
         self._private = private
         self._resources = ExitStack()
         self._health: Health | None = None
+        self._owner_key_files = ExitStack()
 
     def __enter__(self) -> Self:
         with ExitStack() as resources:
@@ -101,10 +99,13 @@ class Server:
             metrics = Metrics(self._dispatcher, self.corpus, syncer.transport, lambda: health.is_serving)
             self.metrics_address = str(resources.enter_context(metrics.served(metrics_at)))
         self.address = str(listener.bind(self._grpc))
+        if not keyring.is_locked():
+            _publish_owner_key(self._owner_key_files, keyring.owner_key, listener.bound)
         self._grpc.start()
         self.backend.jobs.runner.start(take_over=True)
         fields = {"address": self.address, "tls": bool(listener.tls), "metrics": self.metrics_address}
-        fields |= {"database": self.corpus.database.name, "github_credential": self._settings.credential_kind}
+        credential = settings.credential_kind if syncer.transport.access.has_token else "none"
+        fields |= {"database": self.corpus.database.name, "github_credential": credential}
         _log.info("Serving", extra={"fields": fields})
 
     def _open_corpus(self, resources: ExitStack) -> None:
@@ -129,6 +130,15 @@ class Server:
         while any(self._dispatcher.in_flight().values()) and time.monotonic() < deadline:
             self.backend.wind_down()
             time.sleep(0.02)
+        self._owner_key_files.close()  # while the port is still ours: the next server's file has the same name
         self._grpc.stop(grace=2).wait()  # the last answers are still on their way out
         self._dispatcher.close()
         self.backend.close()
+
+
+def _publish_owner_key(resources: ExitStack, key: str, addresses: list[Address]) -> None:
+    try:
+        for address in addresses:
+            resources.enter_context(_owner_key.published(key, *address))
+    except OSError as error:  # as for a service's user, who has no home folder
+        _log.warning("Nobody can call this server as its owner. Set XDG_DATA_HOME to a folder, or make keys: %s", error)

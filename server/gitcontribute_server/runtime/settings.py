@@ -34,11 +34,11 @@ class Settings(BaseSettings):
     database: Annotated[str, BeforeValidator(_path_as_text)] = Field(default_factory=default_database, repr=False)
     """A SQLite file's path, or a `postgresql://` URL."""
 
-    github_url: str = "https://api.github.com"
-    """GitHub's API, or the address of a GitHub Enterprise host."""
+    github_url: str = Field(default_factory=lambda: os.environ.get("GITHUB_API_URL") or "https://api.github.com")
+    """GitHub's API, or a GitHub Enterprise host. Default: `GITHUB_API_URL`, which Actions sets, or github.com's."""
 
     github_token: SecretStr | None = None
-    """A personal token. Where no credential is set, `GITHUB_TOKEN` or else `GH_TOKEN` gives it."""
+    """A personal token. Where no credential is set, `GITHUB_TOKEN`, `GH_TOKEN` or else `gh` gives it."""
 
     github_app_id: str | None = None
     """A GitHub App's ID or client ID, to read as that app instead."""
@@ -77,16 +77,19 @@ class Settings(BaseSettings):
             raise InvalidArgumentError(_first_fault(error)) from None
 
     @property
-    def credential_kind(self) -> Literal["app", "token", "none"]:
-        return "app" if self.github_app_id else "token" if self.github_token else "none"
+    def credential_kind(self) -> Literal["app", "token", "gh", "none"]:
+        """`gh` is still to be asked, and may hold no token. `github_token=None` asks for none."""
+        if self.github_app_id or self.github_token:
+            return "app" if self.github_app_id else "token"
+        return "none" if "github_token" in self.model_fields_set else "gh"
 
     @model_validator(mode="after")
     def _one_credential(self) -> Self:
         missing = [name for name in _APP if not getattr(self, name)]
         if len(missing) == len(_APP):
-            if "github_token" not in self.model_fields_set:
-                token = os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN")
-                self.github_token = SecretStr(token) if token else None
+            token = os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN")
+            if token and "github_token" not in self.model_fields_set:
+                self.github_token = SecretStr(token)
         elif missing:
             raise ValueError(f"A GitHub App also needs {' and '.join(map(_named, missing))}.")
         elif self.github_token:

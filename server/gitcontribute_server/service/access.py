@@ -1,6 +1,7 @@
 """Who may make which call."""
 
 import math
+import secrets
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from gitcontribute import PermissionDeniedError, StorageUnavailableError, Unauth
 from gitcontribute_server.corpus.access import keys
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.model.roles import Role, covers
+from gitcontribute_server.service.backend import Call
 
 KEYS_HELD_SECONDS = 1.0
 """How long a server trusts the keys that it has read, and so how long a revocation can take."""
@@ -20,7 +22,13 @@ class Identity(NamedTuple):
 
 
 OWNER = Identity(None, "admin")
-"""Whoever reaches a server that needs no key."""
+"""The user who runs the server."""
+
+KEYLESS = Identity(None, "public")
+"""Anyone else on the machine, while the corpus has no keys."""
+
+_OWNER_KEY_PREFIX = "gck_owner_"
+_HOW_TO_GET_IN = "The user who runs the server has that with the command and the SDK, and can make keys for others."
 
 
 class _Held(NamedTuple):
@@ -30,12 +38,20 @@ class _Held(NamedTuple):
 
 
 class Keyring:
-    """A server's view of the corpus's keys. Unless `always_locked`, it lets everyone in until a key exists."""
+    """A server's view of the corpus's keys.
+
+    Until one is made, and unless `always_locked`, it admits its owner by `owner_key` and others without a key.
+    """
 
     def __init__(self, database: Database, *, always_locked: bool) -> None:
         self._database = database
         self._always_locked = always_locked
         self._held = _Held(-math.inf, True, {})
+        self.owner_key = _OWNER_KEY_PREFIX + secrets.token_hex(32)
+        self._owner_digest = keys.digest_of(self.owner_key)
+
+    def is_locked(self) -> bool:
+        return self._always_locked or self._read().any_ever
 
     def has_live_key(self) -> bool:
         return bool(self._read().by_digest)
@@ -44,14 +60,15 @@ class Keyring:
         scheme, _, secret = authorization.strip().partition(" ")
         digest = keys.digest_of(secret.strip()) if scheme.lower() == "bearer" else ""
         held = self._held
-        may_be_new = digest and digest not in held.by_digest
+        is_owner = digest == self._owner_digest
+        may_be_new = digest and not is_owner and digest not in held.by_digest
         if may_be_new or time.monotonic() - held.read_at > KEYS_HELD_SECONDS:
             held = self._read()
         if digest in held.by_digest:
             return held.by_digest[digest]
-        if not (held.any_ever or self._always_locked):
-            return OWNER
-        if not authorization:
+        if is_owner or not authorization:
+            if not (held.any_ever or self._always_locked):
+                return OWNER if is_owner else KEYLESS
             raise UnauthenticatedError(
                 "This server needs a key. Its operator makes one with gitcontribute keys create."
             )
@@ -70,6 +87,15 @@ class Keyring:
         return held
 
 
-def authorize(identity: Identity, rpc: str, needed: Role) -> None:
-    if not covers(identity.role, needed):
+def require_viewer_scope(call: Call, what: str) -> None:
+    """For a handler to refuse part of a request, such as `include_private`. `what` begins the message."""
+    if not call.sees_viewer_scope:
+        raise PermissionDeniedError(f"{what} needs a key of the role read or above. {_HOW_TO_GET_IN}")
+
+
+def authorize(identity: Identity, rpc: str, needed: Role, *, allows_keyless: bool) -> None:
+    if identity == KEYLESS:
+        if not (allows_keyless or covers(identity.role, needed)):
+            raise PermissionDeniedError(f"{rpc} needs a key of the role {needed} or above. {_HOW_TO_GET_IN}")
+    elif not covers(identity.role, needed):
         raise PermissionDeniedError(f"{rpc} needs a key of the role {needed} or above. This one has {identity.role}.")

@@ -19,10 +19,17 @@ type Handler = Callable[[Call, Any], Any]
 """Takes a valid request. Returns the response, or for a stream an iterator of them."""
 
 
+MIB = 1024 * 1024
+
+
 class Rpc(NamedTuple):
     role: Role
     lane: Lane
     handler: Handler
+    max_bytes: int = MIB
+    """A larger request is refused before it is parsed. A ref takes up to about 64 bytes."""
+    allows_keyless: bool = False
+    """A caller without a key may call it whatever its role, so the handler must heed `Call.sees_viewer_scope`."""
 
 
 def _at_snapshot(read: Callable[[View, Any], Any]) -> Handler:
@@ -63,15 +70,15 @@ RPCS = {
     "RemoveSnapshotName": Rpc("admin", "write", _on_corpus(snapshots.remove_snapshot_name)),
     "ForgetActors": Rpc("admin", "write", _on_corpus(forget.forget_actors)),
     "Prune": Rpc("admin", "write", _on_corpus(prune.prune)),
-    "SearchUsers": Rpc("sync", "write", syncing.search_users),
-    "SyncActors": Rpc("sync", "write", syncing.sync_actors),
-    "SyncUsers": Rpc("sync", "write", syncing.primitive(pb.FACET_PROFILE)),
-    "SyncUserSocialAccounts": Rpc("sync", "write", syncing.primitive(pb.FACET_SOCIAL_ACCOUNTS)),
-    "SyncUserOrganizations": Rpc("sync", "write", syncing.primitive(pb.FACET_ORGANIZATIONS)),
-    "SyncUserPinnedItems": Rpc("sync", "write", syncing.primitive(pb.FACET_PINNED_ITEMS)),
-    "SyncUserRepositories": Rpc("sync", "write", syncing.primitive(None)),
-    "SyncUserContributions": Rpc("sync", "write", syncing.primitive(pb.FACET_CONTRIBUTIONS)),
-    "StartJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.start(request)),
+    "SearchUsers": Rpc("sync", "write", syncing.search_users, allows_keyless=True),
+    "SyncActors": Rpc("sync", "write", syncing.sync_actors, allows_keyless=True),
+    "SyncUsers": Rpc("sync", "write", syncing.primitive(pb.FACET_PROFILE), allows_keyless=True),
+    "SyncUserSocialAccounts": Rpc("sync", "write", syncing.primitive(pb.FACET_SOCIAL_ACCOUNTS), allows_keyless=True),
+    "SyncUserOrganizations": Rpc("sync", "write", syncing.primitive(pb.FACET_ORGANIZATIONS), allows_keyless=True),
+    "SyncUserPinnedItems": Rpc("sync", "write", syncing.primitive(pb.FACET_PINNED_ITEMS), allows_keyless=True),
+    "SyncUserRepositories": Rpc("sync", "write", syncing.primitive(None), allows_keyless=True),
+    "SyncUserContributions": Rpc("sync", "write", syncing.primitive(pb.FACET_CONTRIBUTIONS), allows_keyless=True),
+    "StartJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.start(request), max_bytes=64 * MIB),
     "GetJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.get(request)),
     "ListJobs": Rpc("sync", "write", lambda call, request: call.backend.jobs.list_jobs(request)),
     "ListJobResults": Rpc("sync", "write", lambda call, request: call.backend.jobs.list_results(request)),

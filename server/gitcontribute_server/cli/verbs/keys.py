@@ -37,7 +37,7 @@ def list_keys(corpus: OwnDatabase, as_json: options.AsJson = False) -> ExitCode:
         rows = ([key.id, key.name, key.role, moment(key.created_at), moment(key.revoked_at)] for key in every)
         output.print_table(["id", "name", "role", "created", "revoked"], rows)
     else:
-        note("There are no keys, so a server answers anyone on loopback, and listens nowhere else.")
+        note("There are no keys, so a server listens on loopback alone. Other users may sync and read what is public.")
     return ExitCode.COMPLETE
 
 
