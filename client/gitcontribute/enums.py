@@ -147,6 +147,14 @@ class ErrorReason(StrEnum):
     """The read stopped at `max_pages`."""
     MAX_ITEMS = "max_items"
     """The read stopped at `max_items_per_user`, or at the limit on pins."""
+    NOT_SYNCED = "not_synced"
+    """Nobody asked for this span yet, or its sync has not got this far."""
+    REPOSITORY_BLOCKED = "repository_blocked"
+    """GitHub blocks the repository, after a takedown notice for example."""
+    REPOSITORY_GONE = "repository_gone"
+    """The repository was made private, moved to another owner or deleted. What was read of it stays."""
+    REPOSITORY_FEATURE_OFF = "repository_feature_off"
+    """The repository turned its issues, pull requests or discussions off. What was read of them stays."""
 
 
 ErrorReasonText = Literal[
@@ -183,6 +191,10 @@ ErrorReasonText = Literal[
     "max_requests",
     "max_pages",
     "max_items",
+    "not_synced",
+    "repository_blocked",
+    "repository_gone",
+    "repository_feature_off",
 ]
 
 

@@ -33,8 +33,12 @@ __all__ = [
     "MaxPagesError",
     "MaxRequestsError",
     "NotFoundError",
+    "NotSyncedError",
     "OrganizationNotFoundError",
     "PermissionDeniedError",
+    "RepositoryBlockedError",
+    "RepositoryFeatureOffError",
+    "RepositoryGoneError",
     "ServerBusyError",
     "ServerUnavailableError",
     "SnapshotExpiredError",
@@ -241,6 +245,30 @@ class MaxItemsError(GitContributeError):
     reason = ErrorReason.MAX_ITEMS
 
 
+class NotSyncedError(GitContributeError):
+    """Nobody asked for this span yet, or its sync has not got this far."""
+
+    reason = ErrorReason.NOT_SYNCED
+
+
+class RepositoryBlockedError(GitContributeError):
+    """GitHub blocks the repository, after a takedown notice for example."""
+
+    reason = ErrorReason.REPOSITORY_BLOCKED
+
+
+class RepositoryGoneError(GitContributeError):
+    """The repository was made private, moved to another owner or deleted. What was read of it stays."""
+
+    reason = ErrorReason.REPOSITORY_GONE
+
+
+class RepositoryFeatureOffError(GitContributeError):
+    """The repository turned its issues, pull requests or discussions off. What was read of them stays."""
+
+    reason = ErrorReason.REPOSITORY_FEATURE_OFF
+
+
 BY_REASON: dict[ErrorReason, type[GitContributeError]] = {
     ErrorReason.INVALID_ARGUMENT: InvalidArgumentError,
     ErrorReason.INVALID_REF: InvalidRefError,
@@ -275,4 +303,8 @@ BY_REASON: dict[ErrorReason, type[GitContributeError]] = {
     ErrorReason.MAX_REQUESTS: MaxRequestsError,
     ErrorReason.MAX_PAGES: MaxPagesError,
     ErrorReason.MAX_ITEMS: MaxItemsError,
+    ErrorReason.NOT_SYNCED: NotSyncedError,
+    ErrorReason.REPOSITORY_BLOCKED: RepositoryBlockedError,
+    ErrorReason.REPOSITORY_GONE: RepositoryGoneError,
+    ErrorReason.REPOSITORY_FEATURE_OFF: RepositoryFeatureOffError,
 }

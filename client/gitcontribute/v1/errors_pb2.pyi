@@ -90,6 +90,14 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The read stopped at `max_pages`."""
     ERROR_REASON_MAX_ITEMS: _ErrorReason.ValueType  # 33
     """The read stopped at `max_items_per_user`, or at the limit on pins."""
+    ERROR_REASON_NOT_SYNCED: _ErrorReason.ValueType  # 34
+    """Nobody asked for this span yet, or its sync has not got this far."""
+    ERROR_REASON_REPOSITORY_BLOCKED: _ErrorReason.ValueType  # 35
+    """GitHub blocks the repository, after a takedown notice for example."""
+    ERROR_REASON_REPOSITORY_GONE: _ErrorReason.ValueType  # 36
+    """The repository was made private, moved to another owner or deleted. What was read of it stays."""
+    ERROR_REASON_REPOSITORY_FEATURE_OFF: _ErrorReason.ValueType  # 37
+    """The repository turned its issues, pull requests or discussions off. What was read of them stays."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed, or why one read fell short. A failed call carries it in `google.rpc.ErrorInfo`, with the domain
@@ -164,4 +172,12 @@ ERROR_REASON_MAX_PAGES: ErrorReason.ValueType  # 32
 """The read stopped at `max_pages`."""
 ERROR_REASON_MAX_ITEMS: ErrorReason.ValueType  # 33
 """The read stopped at `max_items_per_user`, or at the limit on pins."""
+ERROR_REASON_NOT_SYNCED: ErrorReason.ValueType  # 34
+"""Nobody asked for this span yet, or its sync has not got this far."""
+ERROR_REASON_REPOSITORY_BLOCKED: ErrorReason.ValueType  # 35
+"""GitHub blocks the repository, after a takedown notice for example."""
+ERROR_REASON_REPOSITORY_GONE: ErrorReason.ValueType  # 36
+"""The repository was made private, moved to another owner or deleted. What was read of it stays."""
+ERROR_REASON_REPOSITORY_FEATURE_OFF: ErrorReason.ValueType  # 37
+"""The repository turned its issues, pull requests or discussions off. What was read of them stays."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -1,0 +1,1 @@
+"""What was read of whole repositories: the source `github_repository`."""
