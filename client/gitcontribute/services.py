@@ -1491,15 +1491,18 @@ class GitHub:
         max_age: timedelta | None = None,
         max_pages: int | None = None,
         max_items_per_user: int | None = None,
+        default_facets: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SyncActorsResponse:
         """Syncs any mix of facets in shared queries. With no facets it checks identity alone.
 
         Args:
-            users: 1 to 100 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`.
-            facets: None: check identity alone, 100 accounts a query.
-            start: For contributions, required: the first instant.
-            end: For contributions, required: the first instant after them, at most a year later.
+            users: 1 to 100 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned
+                `<login>=<number>`.
+            facets: With none, and no `default_facets`: check identity alone, 100 accounts a query.
+            start: For contributions, required: the first instant. It must have passed.
+            end: For contributions, required: the first instant after them. More than a year is cut at each New Year,
+                in UTC.
             organization_node_id: For contributions: only those in this organization, by node ID or key
                 (`github:login:<login>` too).
             pinned_limit: How many pins to read, 1 to 6. Default: 6.
@@ -1507,6 +1510,8 @@ class GitHub:
             max_age: Skip what was observed completely, in the same scope, this recently. Default: skip nothing.
             max_pages: The most pages to read of one facet of one account. Default: 2,000.
             max_items_per_user: The most items to keep of one facet of one account. Default: 100,000.
+            default_facets: Also read the usual facets, as far as the server's GitHub token allows. Contributions are
+                not among them.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(
@@ -1523,6 +1528,7 @@ class GitHub:
                 "max_age": max_age,
                 "max_pages": max_pages,
                 "max_items_per_user": max_items_per_user,
+                "default_facets": default_facets,
             },
             timeout,
         )
@@ -1730,27 +1736,36 @@ class GitHub:
         organization_node_id: str | None = None,
         max_age: timedelta | None = None,
         request_id: str | None = None,
+        default_facets: bool | None = None,
+        last_days: int | None = None,
+        not_observed_for: timedelta | None = None,
         timeout: float | timedelta | None = None,
     ) -> StartJobResponse:
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it
         safe to repeat, give a `request_id`.
 
         Args:
-            accounts: Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`.
-                Repeats count once.
+            accounts: Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or
+                pinned `<login>=<number>`. Repeats count once.
             github_search: Every match of this GitHub user search, such as `location:Berlin`, past GitHub's cap of
                 1,000.
             corpus_query: Every actor that this query finds at its snapshot, or else at the latest. It takes no
                 cursor.
-            facets: None: check identity alone.
-            start: For contributions, required: the first instant.
-            end: For contributions, required: the first instant after them. More than a year is cut at each New Year,
-                in UTC.
+            facets: With none, and no `default_facets`: check identity alone.
+            start: For contributions, required unless `last_days` is given: the first instant. It must have passed.
+            end: For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which
+                a sync can be complete. More than a year is cut at each New Year, in UTC.
             organization_node_id: For contributions: only those in this organization, by node ID or key
                 (`github:login:<login>` too).
             max_age: Skip what was observed completely, in the same scope, this recently. Default: skip nothing.
             request_id: Makes the call safe to repeat: the same request with this ID gives the same job, and any other
                 is refused.
+            default_facets: Also read the usual facets, as far as the server's GitHub token allows. Contributions are
+                not among them.
+            last_days: Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is
+                the same in a repeat.
+            not_observed_for: Instead of the `observed_before` of `corpus_query`: this long before the job starts. It
+                is the same in a repeat.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(
@@ -1766,6 +1781,9 @@ class GitHub:
                 "organization_node_id": organization_node_id,
                 "max_age": max_age,
                 "request_id": request_id,
+                "default_facets": default_facets,
+                "last_days": last_days,
+                "not_observed_for": not_observed_for,
             },
             timeout,
         )
@@ -1910,15 +1928,18 @@ class AsyncGitHub:
         max_age: timedelta | None = None,
         max_pages: int | None = None,
         max_items_per_user: int | None = None,
+        default_facets: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SyncActorsResponse:
         """Syncs any mix of facets in shared queries. With no facets it checks identity alone.
 
         Args:
-            users: 1 to 100 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`.
-            facets: None: check identity alone, 100 accounts a query.
-            start: For contributions, required: the first instant.
-            end: For contributions, required: the first instant after them, at most a year later.
+            users: 1 to 100 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned
+                `<login>=<number>`.
+            facets: With none, and no `default_facets`: check identity alone, 100 accounts a query.
+            start: For contributions, required: the first instant. It must have passed.
+            end: For contributions, required: the first instant after them. More than a year is cut at each New Year,
+                in UTC.
             organization_node_id: For contributions: only those in this organization, by node ID or key
                 (`github:login:<login>` too).
             pinned_limit: How many pins to read, 1 to 6. Default: 6.
@@ -1926,6 +1947,8 @@ class AsyncGitHub:
             max_age: Skip what was observed completely, in the same scope, this recently. Default: skip nothing.
             max_pages: The most pages to read of one facet of one account. Default: 2,000.
             max_items_per_user: The most items to keep of one facet of one account. Default: 100,000.
+            default_facets: Also read the usual facets, as far as the server's GitHub token allows. Contributions are
+                not among them.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -1942,6 +1965,7 @@ class AsyncGitHub:
                 "max_age": max_age,
                 "max_pages": max_pages,
                 "max_items_per_user": max_items_per_user,
+                "default_facets": default_facets,
             },
             timeout,
         )
@@ -2149,27 +2173,36 @@ class AsyncGitHub:
         organization_node_id: str | None = None,
         max_age: timedelta | None = None,
         request_id: str | None = None,
+        default_facets: bool | None = None,
+        last_days: int | None = None,
+        not_observed_for: timedelta | None = None,
         timeout: float | timedelta | None = None,
     ) -> StartJobResponse:
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it
         safe to repeat, give a `request_id`.
 
         Args:
-            accounts: Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`.
-                Repeats count once.
+            accounts: Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or
+                pinned `<login>=<number>`. Repeats count once.
             github_search: Every match of this GitHub user search, such as `location:Berlin`, past GitHub's cap of
                 1,000.
             corpus_query: Every actor that this query finds at its snapshot, or else at the latest. It takes no
                 cursor.
-            facets: None: check identity alone.
-            start: For contributions, required: the first instant.
-            end: For contributions, required: the first instant after them. More than a year is cut at each New Year,
-                in UTC.
+            facets: With none, and no `default_facets`: check identity alone.
+            start: For contributions, required unless `last_days` is given: the first instant. It must have passed.
+            end: For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which
+                a sync can be complete. More than a year is cut at each New Year, in UTC.
             organization_node_id: For contributions: only those in this organization, by node ID or key
                 (`github:login:<login>` too).
             max_age: Skip what was observed completely, in the same scope, this recently. Default: skip nothing.
             request_id: Makes the call safe to repeat: the same request with this ID gives the same job, and any other
                 is refused.
+            default_facets: Also read the usual facets, as far as the server's GitHub token allows. Contributions are
+                not among them.
+            last_days: Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is
+                the same in a repeat.
+            not_observed_for: Instead of the `observed_before` of `corpus_query`: this long before the job starts. It
+                is the same in a repeat.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -2185,6 +2218,9 @@ class AsyncGitHub:
                 "organization_node_id": organization_node_id,
                 "max_age": max_age,
                 "request_id": request_id,
+                "default_facets": default_facets,
+                "last_days": last_days,
+                "not_observed_for": not_observed_for,
             },
             timeout,
         )

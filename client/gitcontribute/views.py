@@ -1385,7 +1385,7 @@ class Job(View[pb.Job]):
 
     @property
     def request(self) -> StartJobRequest:
-        """What was asked for, without `accounts` and `request_id`."""
+        """What was asked for, without `accounts` and `request_id`, and with its times and snapshot filled in."""
         return StartJobRequest(self._message.request)
 
     @property
@@ -1424,7 +1424,7 @@ class JobRead(View[pb.JobRead]):
 
     @property
     def period(self) -> Interval | None:
-        """For contributions: which part of the job's interval."""
+        """For contributions: which part of the job's interval. It ends no later than the job started."""
         return Interval(self._message.period) if self._message.HasField("period") else None
 
     @property
@@ -2481,12 +2481,15 @@ class StartJobRequest(View[pb.StartJobRequest]):
         "organization_node_id",
         "max_age",
         "request_id",
+        "default_facets",
+        "last_days",
+        "not_observed_for",
     )
 
     @property
     def accounts(self) -> list[str]:
-        """Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`. Repeats count
-        once.
+        """Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned
+        `<login>=<number>`. Repeats count once.
         """
         return list(self._message.accounts)
 
@@ -2502,18 +2505,18 @@ class StartJobRequest(View[pb.StartJobRequest]):
 
     @property
     def facets(self) -> list[Facet | None]:
-        """None: check identity alone."""
+        """With none, and no `default_facets`: check identity alone."""
         return [_FACET.get(each) for each in self._message.facets]
 
     @property
     def start(self) -> datetime | None:
-        """For contributions, required: the first instant."""
+        """For contributions, required unless `last_days` is given: the first instant. It must have passed."""
         return to_datetime(self._message.start) if self._message.HasField("start") else None
 
     @property
     def end(self) -> datetime | None:
-        """For contributions, required: the first instant after them. More than a year is cut at each New Year, in
-        UTC.
+        """For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which a
+        sync can be complete. More than a year is cut at each New Year, in UTC.
         """
         return to_datetime(self._message.end) if self._message.HasField("end") else None
 
@@ -2533,6 +2536,27 @@ class StartJobRequest(View[pb.StartJobRequest]):
         refused.
         """
         return self._message.request_id
+
+    @property
+    def default_facets(self) -> bool:
+        """Also read the usual facets, as far as the server's GitHub token allows. Contributions are not among
+        them.
+        """
+        return self._message.default_facets
+
+    @property
+    def last_days(self) -> int:
+        """Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is the same
+        in a repeat.
+        """
+        return self._message.last_days
+
+    @property
+    def not_observed_for(self) -> timedelta | None:
+        """Instead of the `observed_before` of `corpus_query`: this long before the job starts. It is the same in a
+        repeat.
+        """
+        return self._message.not_observed_for.ToTimedelta() if self._message.HasField("not_observed_for") else None
 
 
 class StartJobResponse(View[pb.StartJobResponse]):
@@ -2619,7 +2643,7 @@ class SyncActorsResponse(View[pb.SyncActorsResponse]):
 
     @property
     def results(self) -> Sequence[SyncResult]:
-        """One for each ref and facet, in request order."""
+        """One for each ref and facet and, of contributions, each year, in request order."""
         return Rows(SyncResult, self._message.results)
 
     @property
@@ -2654,6 +2678,7 @@ class SyncResult(View[pb.SyncResult]):
         "login",
         "database_id",
         "kind",
+        "period",
     )
 
     @property
@@ -2710,6 +2735,13 @@ class SyncResult(View[pb.SyncResult]):
     def kind(self) -> ActorKind | None:
         """That actor's kind."""
         return _ACTOR_KIND.get(self._message.kind)
+
+    @property
+    def period(self) -> Interval | None:
+        """For contributions: the part of the interval that this result is about. It ends no later than the call
+        began.
+        """
+        return Interval(self._message.period) if self._message.HasField("period") else None
 
 
 class SyncUserContributionsResponse(View[pb.SyncUserContributionsResponse]):

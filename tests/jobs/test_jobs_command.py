@@ -1,10 +1,12 @@
 import json
 import shlex
+from datetime import datetime
 
 import pytest
 from typer.testing import CliRunner
 
 from gitcontribute_server.cli.app import app
+from gitcontribute_server.inputs import periods
 
 
 @pytest.fixture
@@ -43,3 +45,29 @@ def test_detach_and_cancel(hub, jobs):
 @pytest.mark.parametrize("line", ["start", "start ada --search x", "start ada --org acme", "start ada --period 2150"])
 def test_wrong_usage(jobs, line):
     assert jobs(line).exit_code == 2
+
+
+def test_without_a_token_a_job_reads_what_it_can(hub, jobs, monkeypatch):
+    hub.add_user("ada")
+    monkeypatch.delenv("GITHUB_TOKEN")
+    assert jobs("start ada").exit_code == 0
+    assert jobs("start ada --facet pinned_items").exit_code == 3
+
+
+@pytest.mark.parametrize("relative", ["--observed-before 7d", "ada --period 90d", "ada --period 2024.."])
+def test_a_repeat_gives_the_same_job_however_the_clock_has_moved(jobs, monkeypatch, relative):
+    line = f"start {relative} --request-id n1 --detach --json"
+    first = json.loads(jobs(line).stdout)
+    yesterday = periods.settled_until()
+    monkeypatch.setattr(periods, "settled_until", lambda: yesterday + periods.DAY)
+
+    assert json.loads(jobs(line).stdout)["request"] == first["request"]
+    assert jobs(line.replace("7d", "8d").replace("90d", "91d").replace("2024", "2023")).exit_code != 0
+    asked = first["request"]
+    if asked["corpus_query"]:
+        before = datetime.fromisoformat(asked["corpus_query"]["observed_before"])
+        assert datetime.fromisoformat(first["started_at"]) - before == 7 * periods.DAY
+    else:
+        period = periods.Period(*(datetime.fromisoformat(asked[name]) for name in ("start", "end")))
+        monkeypatch.undo()
+        assert period == periods.parse_period(relative.split()[-1])

@@ -77,15 +77,24 @@ class StartJobRequest(_message.Message):
     ORGANIZATION_NODE_ID_FIELD_NUMBER: _builtins.int
     MAX_AGE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    DEFAULT_FACETS_FIELD_NUMBER: _builtins.int
+    LAST_DAYS_FIELD_NUMBER: _builtins.int
+    NOT_OBSERVED_FOR_FIELD_NUMBER: _builtins.int
     github_search: _builtins.str
     """Every match of this GitHub user search, such as `location:Berlin`, past GitHub's cap of 1,000."""
     organization_node_id: _builtins.str
     """For contributions: only those in this organization, by node ID or key (`github:login:<login>` too)."""
     request_id: _builtins.str
     """Makes the call safe to repeat: the same request with this ID gives the same job, and any other is refused."""
+    default_facets: _builtins.bool
+    """Also read the usual facets, as far as the server's GitHub token allows. Contributions are not among them."""
+    last_days: _builtins.int
+    """Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is the same in a repeat."""
     @_builtins.property
     def accounts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`. Repeats count once."""
+        """Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned
+        `<login>=<number>`. Repeats count once.
+        """
 
     @_builtins.property
     def corpus_query(self) -> _actor_pb2.SearchActorsRequest:
@@ -93,19 +102,25 @@ class StartJobRequest(_message.Message):
 
     @_builtins.property
     def facets(self) -> _containers.RepeatedScalarFieldContainer[_common_pb2.Facet.ValueType]:
-        """None: check identity alone."""
+        """With none, and no `default_facets`: check identity alone."""
 
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
-        """For contributions, required: the first instant."""
+        """For contributions, required unless `last_days` is given: the first instant. It must have passed."""
 
     @_builtins.property
     def end(self) -> _timestamp_pb2.Timestamp:
-        """For contributions, required: the first instant after them. More than a year is cut at each New Year, in UTC."""
+        """For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which a sync can be
+        complete. More than a year is cut at each New Year, in UTC.
+        """
 
     @_builtins.property
     def max_age(self) -> _duration_pb2.Duration:
         """Skip what was observed completely, in the same scope, this recently. Default: skip nothing."""
+
+    @_builtins.property
+    def not_observed_for(self) -> _duration_pb2.Duration:
+        """Instead of the `observed_before` of `corpus_query`: this long before the job starts. It is the same in a repeat."""
 
     def __init__(
         self,
@@ -119,10 +134,13 @@ class StartJobRequest(_message.Message):
         organization_node_id: _builtins.str = ...,
         max_age: _duration_pb2.Duration | None = ...,
         request_id: _builtins.str = ...,
+        default_facets: _builtins.bool = ...,
+        last_days: _builtins.int = ...,
+        not_observed_for: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["corpus_query", b"corpus_query", "end", b"end", "max_age", b"max_age", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["corpus_query", b"corpus_query", "end", b"end", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "corpus_query", b"corpus_query", "end", b"end", "facets", b"facets", "github_search", b"github_search", "max_age", b"max_age", "organization_node_id", b"organization_node_id", "request_id", b"request_id", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "corpus_query", b"corpus_query", "default_facets", b"default_facets", "end", b"end", "facets", b"facets", "github_search", b"github_search", "last_days", b"last_days", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "organization_node_id", b"organization_node_id", "request_id", b"request_id", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -196,7 +214,7 @@ class Job(_message.Message):
 
     @_builtins.property
     def request(self) -> Global___StartJobRequest:
-        """What was asked for, without `accounts` and `request_id`."""
+        """What was asked for, without `accounts` and `request_id`, and with its times and snapshot filled in."""
 
     def __init__(
         self,
@@ -317,7 +335,7 @@ class JobRead(_message.Message):
     """The same, in words."""
     @_builtins.property
     def period(self) -> _common_pb2.Interval:
-        """For contributions: which part of the job's interval."""
+        """For contributions: which part of the job's interval. It ends no later than the job started."""
 
     def __init__(
         self,

@@ -176,6 +176,7 @@ class SyncResult(_message.Message):
     LOGIN_FIELD_NUMBER: _builtins.int
     DATABASE_ID_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    PERIOD_FIELD_NUMBER: _builtins.int
     ref: _builtins.str
     """The ref, as it was sent."""
     actor_key: _builtins.str
@@ -202,6 +203,10 @@ class SyncResult(_message.Message):
     def database_id(self) -> _wrappers_pb2.Int64Value:
         """That actor's numeric ID."""
 
+    @_builtins.property
+    def period(self) -> _common_pb2.Interval:
+        """For contributions: the part of the interval that this result is about. It ends no later than the call began."""
+
     def __init__(
         self,
         *,
@@ -216,10 +221,11 @@ class SyncResult(_message.Message):
         login: _builtins.str = ...,
         database_id: _wrappers_pb2.Int64Value | None = ...,
         kind: _actor_pb2.ActorKind.ValueType = ...,
+        period: _common_pb2.Interval | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["database_id", b"database_id", "retry_at", b"retry_at"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["database_id", b"database_id", "period", b"period", "retry_at", b"retry_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "database_id", b"database_id", "detail", b"detail", "facet", b"facet", "identity_change", b"identity_change", "kind", b"kind", "login", b"login", "reason", b"reason", "ref", b"ref", "retry_at", b"retry_at", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "database_id", b"database_id", "detail", b"detail", "facet", b"facet", "identity_change", b"identity_change", "kind", b"kind", "login", b"login", "period", b"period", "reason", b"reason", "ref", b"ref", "retry_at", b"retry_at", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -331,6 +337,7 @@ class SyncActorsRequest(_message.Message):
     MAX_AGE_FIELD_NUMBER: _builtins.int
     MAX_PAGES_FIELD_NUMBER: _builtins.int
     MAX_ITEMS_PER_USER_FIELD_NUMBER: _builtins.int
+    DEFAULT_FACETS_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """For contributions: only those in this organization, by node ID or key (`github:login:<login>` too)."""
     max_requests: _builtins.int
@@ -339,21 +346,23 @@ class SyncActorsRequest(_message.Message):
     """The most pages to read of one facet of one account. Default: 2,000."""
     max_items_per_user: _builtins.int
     """The most items to keep of one facet of one account. Default: 100,000."""
+    default_facets: _builtins.bool
+    """Also read the usual facets, as far as the server's GitHub token allows. Contributions are not among them."""
     @_builtins.property
     def users(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """1 to 100 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`."""
+        """1 to 100 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned `<login>=<number>`."""
 
     @_builtins.property
     def facets(self) -> _containers.RepeatedScalarFieldContainer[_common_pb2.Facet.ValueType]:
-        """None: check identity alone, 100 accounts a query."""
+        """With none, and no `default_facets`: check identity alone, 100 accounts a query."""
 
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
-        """For contributions, required: the first instant."""
+        """For contributions, required: the first instant. It must have passed."""
 
     @_builtins.property
     def end(self) -> _timestamp_pb2.Timestamp:
-        """For contributions, required: the first instant after them, at most a year later."""
+        """For contributions, required: the first instant after them. More than a year is cut at each New Year, in UTC."""
 
     @_builtins.property
     def pinned_limit(self) -> _wrappers_pb2.Int32Value:
@@ -376,10 +385,11 @@ class SyncActorsRequest(_message.Message):
         max_age: _duration_pb2.Duration | None = ...,
         max_pages: _builtins.int = ...,
         max_items_per_user: _builtins.int = ...,
+        default_facets: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "max_age", b"max_age", "pinned_limit", b"pinned_limit", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "facets", b"facets", "max_age", b"max_age", "max_items_per_user", b"max_items_per_user", "max_pages", b"max_pages", "max_requests", b"max_requests", "organization_node_id", b"organization_node_id", "pinned_limit", b"pinned_limit", "start", b"start", "users", b"users"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_facets", b"default_facets", "end", b"end", "facets", b"facets", "max_age", b"max_age", "max_items_per_user", b"max_items_per_user", "max_pages", b"max_pages", "max_requests", b"max_requests", "organization_node_id", b"organization_node_id", "pinned_limit", b"pinned_limit", "start", b"start", "users", b"users"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -399,7 +409,7 @@ class SyncActorsResponse(_message.Message):
     """A snapshot that holds everything this call stored."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___SyncResult]:
-        """One for each ref and facet, in request order."""
+        """One for each ref and facet and, of contributions, each year, in request order."""
 
     @_builtins.property
     def usage(self) -> Global___Usage:

@@ -10,8 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 lazy from rich.progress import Progress, TimeElapsedColumn
 
-from gitcontribute_server.cli.accounts import in_calls
+from gitcontribute_server.cli import options
+from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.output import console, moment, note
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import parse_period
+from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted
 lazy from gitcontribute import GitContributeError
 
@@ -115,6 +119,27 @@ class SyncRun:
     def print_advice(self) -> None:
         for line in self.advice:
             note(line, "cyan")
+
+
+def what_to_read(named: Sequence[str] | None, period: str | None, org: str | None) -> dict[str, Any]:
+    """`--facet`, `--period` and `--org` as the arguments that a sync and a job share."""
+    facets = list(named or [])
+    if period is None:
+        if org or "contributions" in facets:
+            raise InputError("Contributions are read by period. Add one, such as --period 2025.")
+        return {"facets": facets, "default_facets": not facets}
+    return {
+        "facets": [*facets, "contributions"],
+        "default_facets": not facets,
+        "organization_node_id": options.organization_key(org),
+        **vars(parse_period(period)),
+    }
+
+
+def ref_to_sync(accounts: Accounts, member: RosterEntry) -> str | None:
+    """A pinned login goes with its ID, which lets the server find it in a shared query."""
+    pin = accounts.pins.get(member.identity)
+    return f"{member.login}={pin.database_id}" if pin and pin.database_id and member.login else accounts.ref_of(member)
 
 
 def why_short(result: SyncResult) -> str:

@@ -34,7 +34,7 @@ class Period:
         return next((name for name in names if _span(name) == self), f"{day}..{self.end - DAY:%Y-%m-%d}")
 
     def years(self) -> list[Period]:
-        """The period in pieces that GitHub accepts: whole if it fits, else cut at each New Year."""
+        """The period whole if it is at most 365 days, else cut at each New Year."""
         if self.end - self.start <= 365 * DAY:
             return [self]
         return self._cut([_month(year, 1) for year in range(self.start.year, self.end.year + 1)])
@@ -55,8 +55,8 @@ class Period:
 def parse_period(written: str) -> Period:
     """Reads a year, half, quarter, month or day; `A..B` with all of B; `A..` for since A; `90d` for the last days."""
     settled = settled_until()  # Open-ended periods stop here, so that they can be complete.
-    if days := re.fullmatch(r"(\d{1,4}) ?d(ays?)?", written.strip().lower()):
-        period = Period(settled - int(days[1]) * DAY, settled)
+    if (days := last_days(written)) is not None:
+        period = Period(settled - days * DAY, settled)
     else:
         first, dots, last = written.partition("..")
         opening = _span(first)
@@ -67,9 +67,20 @@ def parse_period(written: str) -> Period:
     return period
 
 
+def last_days(written: str) -> int | None:
+    """The number in a period such as `90d`. None for any other."""
+    days = re.fullmatch(r"(\d{1,4}) ?d(ays?)?", written.strip().lower())
+    return int(days[1]) if days else None
+
+
+def is_age(written: str) -> bool:
+    """Whether a time is written as how long ago it was, such as `7d`."""
+    return written.strip()[-1:].lower() in _SECONDS
+
+
 def parse_past(written: str) -> datetime:
     """Reads a time with its offset, the first instant of a year, quarter, month or day, or an age such as `7d`."""
-    if written.strip()[-1:].lower() in _SECONDS:
+    if is_age(written):
         return datetime.now(UTC) - parse_duration(written)
     return _span(written.strip().upper().replace(" UTC", "Z")).start  # as the command prints it
 

@@ -64,7 +64,7 @@ def search_github(search: Search, job: pb.Job, frontier: str) -> Found:
 
 def _result(actor: pb.Actor | pb.ActorSummary, request: pb.StartJobRequest) -> pb.JobResult:
     result = pb.JobResult(ref=actor.key, actor_key=actor.key, login=actor.login)
-    if request.github_search and not request.facets:  # GitHub has just said who it is
+    if request.github_search and not (request.facets or request.default_facets):  # GitHub has just said who it is
         result.status = result.reads.add(status=pb.SYNC_STATUS_COMPLETE).status
     return result
 

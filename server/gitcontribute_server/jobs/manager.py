@@ -83,8 +83,9 @@ class Jobs:
         job.request.ClearField("accounts")
         job.request.ClearField("request_id")
         job.is_listed = bool(request.accounts)
+        _fill_in_times(job.request, times.micros(job.started_at))
         self._check_source(job)
-        passes.passes_of(job.request)
+        passes.plan_of(job, has_token=self.runner.has_token)
         refs = _by_identity(request)
         runner = self.runner
         self._corpus.check_host(runner.github_host)
@@ -120,6 +121,20 @@ class Jobs:
     def _digest(self, content: bytes) -> str:
         """A request and its ID may name someone who is later forgotten, so only these are kept."""
         return hmac.digest(self._corpus.tokens.secret, b"job:" + content, "sha256").hex()
+
+
+def _fill_in_times(request: pb.StartJobRequest, now: int) -> None:
+    """Those that were given relative to the job's start."""
+    if request.last_days and request.HasField("start"):
+        raise InvalidArgumentError("Give start or last_days, not both.")
+    if (request.last_days or request.HasField("start")) and not request.HasField("end"):
+        request.end.FromMicroseconds((now // times.DAY - 1) * times.DAY)
+    if request.last_days:
+        request.start.FromMicroseconds(max(0, times.micros(request.end) - request.last_days * times.DAY))
+    if request.HasField("not_observed_for"):
+        if request.corpus_query.HasField("observed_before"):
+            raise InvalidArgumentError("Give not_observed_for or the query's observed_before, not both.")
+        request.corpus_query.observed_before.FromMicroseconds(max(0, now - request.not_observed_for.ToMicroseconds()))
 
 
 def _by_identity(request: pb.StartJobRequest) -> dict[str, str]:

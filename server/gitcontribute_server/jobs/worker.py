@@ -5,7 +5,6 @@ A turn is safe to run twice. Only the first to end is written down, together wit
 
 import logging
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -19,6 +18,7 @@ from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.jobs import listing, passes
 from gitcontribute_server.model import times
 from gitcontribute_server.model.shortfalls import RETRYABLE
+from gitcontribute_server.sync.plan import next_ref
 from gitcontribute_server.sync.syncer import OnCancel, Syncer
 
 _log = logging.getLogger("gitcontribute")
@@ -79,33 +79,32 @@ class Turn:
         with self._corpus.database.reading() as session:
             stored = StoredJob(session, self._job_id)
             task, batch = self._task_of(stored), stored.batch(self._position)
-        every_pass = passes.passes_of(stored.job.request)
-        each, asked = passes.next_of(every_pass, batch, _PATIENT_BATCH if task.is_patient else store.BATCH)
-        response = self._call(passes.request_for(each, asked.values()), task) if asked else pb.SyncActorsResponse()
-        answers = defaultdict(list)
-        for answer in response.results:
-            answers[answer.ref].append(answer)
+        plan = passes.plan_of(stored.job, has_token=stored.needs_token)
+        every_pass = plan.passes()
+        each = next((p for p in every_pass if any(passes.facets_left(r, p) for r in batch.values())), every_pass[0])
+        asked = {
+            at: next_ref(r.ref, r.actor_key, r.reads) or "" for at, r in batch.items() if passes.facets_left(r, each)
+        }
+        asked = dict(list(asked.items())[: _PATIENT_BATCH if task.is_patient else None])
+        wanted: dict[str, list[pb.Facet.ValueType]] = {}
+        for at, ref in asked.items():
+            wanted[ref] = list(dict.fromkeys([*wanted.get(ref, []), *passes.facets_left(batch[at], each)]))
+        response = self._syncer.sync_pass(wanted, each, self._on_cancel, is_patient=bool(task.is_patient))
 
         with self._ending() as (stored, task):
             batch, again = stored.batch(self._position), []
             changed = {position: batch[position] for position in asked if not batch[position].status}
             for position, result in changed.items():
-                its_own = list({answer.facet: answer for answer in answers[passes.ref_of(asked[position])]}.values())
-                again += passes.absorb(result, each, its_own, give_up=_is_last_try(task), passes=every_pass)
+                its_own = response.results[asked[position]]
+                again += passes.add_answers(result, each, its_own, give_up=_is_last_try(task), passes=every_pass)
             stored.save_accounts(changed, statuses_before=[])
             _add_usage(stored.job, response.usage)
-            stored.job.advice[:] = dict.fromkeys([*stored.job.advice, *response.advice])
+            stored.job.advice[:] = dict.fromkeys([*stored.job.advice, *plan.advice, *response.advice])
             setbacks = [_Setback(each.reason, each.detail, times.micros(each.retry_at)) for each in again]
             is_limited = any(each.reason == pb.ERROR_REASON_GITHUB_RATE_LIMITED for each in setbacks)
-            if is_limited and response.usage.requests and all(passes.left_of(r, each) for r in changed.values()):
+            if is_limited and response.usage.requests and all(passes.facets_left(r, each) for r in changed.values()):
                 task = task._replace(is_patient=1)
             _go_on(stored, task, setbacks, is_done=all(result.status for result in batch.values()))
-
-    def _call(self, request: pb.SyncActorsRequest, task: Task) -> pb.SyncActorsResponse:
-        if task.turn and len(request.facets) > 1:
-            # The accounts may each lack another facet. Skip what this task has read of the rest.
-            request.max_age.FromMicroseconds(max(request.max_age.ToMicroseconds(), times.now() - task.opened_at))
-        return self._syncer.sync_actors(request, math.inf, self._on_cancel, is_patient=bool(task.is_patient))
 
     def _fall_short(self, error: GitContributeError) -> None:
         """The whole call failed."""

@@ -29,6 +29,8 @@ class Ref:
     database_id: int | None = None
     bare: str | None = field(default=None, compare=False)
     """Text that was read as a login, but could be a node ID of a form that we do not know."""
+    pinned_login: str | None = field(default=None, compare=False)
+    """The login that the numeric ID had when it was pinned. It may be another's by now."""
 
     @property
     def identity(self) -> str:
@@ -37,13 +39,16 @@ class Ref:
 
 
 def parse_ref(text: str) -> Ref:
-    """Read a login, `@login`, a profile URL, a node ID, `github:login:`, `github:node:` or `github:id:`."""
+    """Read a login, `@login`, a profile URL, a node ID, `github:login:`, `github:node:`, `github:id:` or `login=ID`."""
     ref = text.strip()
+    login, _, digits = ref.partition("=")
+    if LOGIN.fullmatch(login) and _is_id(digits):
+        return Ref(database_id=int(digits), pinned_login=login.lower())
     if ref.startswith("github:"):
         match ref.split(":", 2):
             case [_, "node", node_id] if NODE_ID.fullmatch(node_id):
                 return Ref(node_id=node_id, database_id=number_in(node_id, ACCOUNT_TYPES))
-            case [_, "id", digits] if re.fullmatch(r"[0-9]{1,19}", digits) and 0 < int(digits) <= MAX_ID:
+            case [_, "id", digits] if _is_id(digits):
                 return Ref(database_id=int(digits))
             case [_, "login", login] if LOGIN.fullmatch(login):
                 return Ref(login=login.lower())
@@ -60,6 +65,10 @@ def parse_ref(text: str) -> Ref:
         f"{text[:120]!r} does not name a GitHub account. "
         "Give a login, a profile URL, github:node:<node ID> or github:id:<number>."
     )
+
+
+def _is_id(digits: str) -> bool:
+    return bool(re.fullmatch(r"[0-9]{1,19}", digits)) and 0 < int(digits) <= MAX_ID
 
 
 def parse_repository(text: str) -> int | tuple[Ref, str]:

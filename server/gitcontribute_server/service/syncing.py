@@ -8,6 +8,7 @@ from gitcontribute import InvalidArgumentError, ServerBusyError
 from gitcontribute import v1 as pb
 from gitcontribute_server.model import facets
 from gitcontribute_server.service.backend import MAX_SYNCS, Call
+lazy from gitcontribute_server.sync.plan import check_one_year
 lazy from gitcontribute_server.sync.syncer import Syncer
 
 
@@ -47,4 +48,7 @@ def _as_sync_actors(request: Any, facet: pb.Facet.ValueType | None) -> pb.SyncAc
     facet = facet or facets.BY_RELATIONSHIP.get(fields.pop("relationship", None))
     if not facet:
         raise InvalidArgumentError("relationship is required: owned, affiliated or contributed.")
-    return pb.SyncActorsRequest(facets=[facet], **fields)
+    general = pb.SyncActorsRequest(facets=[facet], **fields)
+    if facet == pb.FACET_CONTRIBUTIONS:
+        check_one_year(general)
+    return general

@@ -2,9 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from gitcontribute import ErrorReason, ForgottenError, GitContributeError, OrganizationNotFoundError
 from gitcontribute import v1 as pb
@@ -15,11 +18,11 @@ from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.search import search_users
 from gitcontribute_server.github.transport import Transport
-from gitcontribute_server.model.readings import CachedPages, Findings
-from gitcontribute_server.model.refs import Ref
+from gitcontribute_server.model.readings import CachedPages, Findings, Sighting
+from gitcontribute_server.model.refs import Ref, parse_ref
 from gitcontribute_server.model.shortfalls import Gone, Shortfall
 from gitcontribute_server.sync.batcher import Batcher, Capacity
-from gitcontribute_server.sync.plan import Plan
+from gitcontribute_server.sync.plan import Plan, means_nobody, next_ref
 from gitcontribute_server.sync.reads import FacetReader, FacetResult, has_rest, outcome_of
 from gitcontribute_server.sync.subject import Subject
 
@@ -27,9 +30,17 @@ _RECORD_EVERY_SECONDS = 5
 _FORGOTTEN = Shortfall(pb.ERROR_REASON_FORGOTTEN, "This account was forgotten, and is never stored again.")
 
 
+class PassResults(NamedTuple):
+    results: dict[str, list[pb.SyncResult]]
+    """By ref."""
+    usage: pb.Usage
+    advice: list[str]
+
+
 @dataclass
 class _Synced:
     subject: Subject
+    facets: set[pb.Facet.ValueType] = field(default_factory=set)
     outcomes: dict[pb.Facet.ValueType, FacetResult] = field(default_factory=dict)
     actor: pb.Actor | None = None
 
@@ -47,29 +58,48 @@ class SyncCall:
         self._corpus, self._transport, self._budget = corpus, transport, budget
         self._batcher = Batcher(transport, budget, capacity)
         self._displaced: list[pb.Actor] = []
+        self._organization: tuple[Sighting, int] | None = None
 
     def close(self) -> None:
         self._batcher.close()
 
-    async def sync_actors(self, texts: list[str], plan: Plan) -> pb.SyncActorsResponse:
+    async def sync_actors(self, texts: Sequence[str], plan: Plan) -> pb.SyncActorsResponse:
+        """Every pass of a plan, one after another."""
+        results: dict[str, list[pb.SyncResult]] = {text: [] for text in texts}
+        advice = plan.advice
+        for each in plan.passes():
+            refs = {text: next_ref(text, own[-1].actor_key if own else "", own) for text, own in results.items()}
+            done = await self.sync_pass({ref: each.facets for ref in refs.values() if ref is not None}, each)
+            advice += done.advice
+            for text, ref in refs.items():
+                for result in [_for_a_later_year(results[text], each)] if ref is None else map(copy, done.results[ref]):
+                    result.ref = text
+                    results[text].append(result)
+        return pb.SyncActorsResponse(
+            results=[r for text in texts for r in sorted(results[text], key=lambda r: plan.facets.index(r.facet))],
+            snapshot=await asyncio.to_thread(self._corpus.latest_snapshot),
+            usage=self._budget.usage,
+            advice=dict.fromkeys(advice),
+        )
+
+    async def sync_pass(self, wanted: Mapping[str, Sequence[pb.Facet.ValueType]], plan: Plan) -> PassResults:
+        """One pass of a plan. `wanted` says which of its facets to read of each ref."""
+        refs = {text: parse_ref(text) for text in wanted}
         await asyncio.to_thread(self._corpus.check_host, self._transport.endpoints.host)
         reads = FacetReader(plan, self._transport.access, await self._transport.clock())
         if plan.organization and reads.access.has_token:
-            await self._resolve_organization(plan.organization, reads)
-        subjects = await self._subjects(plan.refs, plan.fresh_since)
-        synced = {subject.ref: _Synced(subject) for subject in subjects}
+            self._organization = self._organization or await self._find_organization(plan.organization)
+            reads.organization, reads.organization_id = self._organization
+        subjects = await self._subjects(list(refs.values()), plan.fresh_since)
+        synced = {ref: _Synced(subject) for ref, subject in subjects.items()}
+        for text, facets in wanted.items():
+            synced[refs[text]].facets.update(facets)
         await self._sync_all(synced.values(), reads)
         await self._follow_displaced()
-        return pb.SyncActorsResponse(
-            results=[
-                _result(text, synced[ref], facet)
-                for text, ref in zip(texts, plan.refs, strict=True)
-                for facet in plan.facets or [pb.FACET_UNSPECIFIED]
-            ],
-            snapshot=await asyncio.to_thread(self._corpus.latest_snapshot),
-            usage=self._budget.usage,
-            advice=list(reads.advice),
-        )
+        results = {
+            text: [_result(text, ref, synced[ref], facet, plan) for facet in wanted[text]] for text, ref in refs.items()
+        }
+        return PassResults(results, self._budget.usage, list(reads.advice))
 
     async def search_users(self, request: pb.SearchUsersRequest) -> pb.SearchUsersResponse:
         await asyncio.to_thread(self._corpus.check_host, self._transport.endpoints.host)
@@ -90,16 +120,27 @@ class SyncCall:
             response.next_page.value = hits.next_page
         return response
 
-    async def _subjects(self, refs: list[Ref], fresh_since: int | None = None) -> list[Subject]:
+    async def _subjects(self, refs: list[Ref], fresh_since: int | None = None) -> dict[Ref, Subject]:
         def look_up() -> dict[Ref, recall.Known]:
             with self._corpus.view(sees_viewer_scope=True) as view:
                 return recall.recall(view, refs, fresh_since)
 
         known = await asyncio.to_thread(look_up)
-        return [
-            Subject(ref, known.get(ref), self._transport, self._budget, self._batcher, self._cached_pages)
-            for ref in dict.fromkeys(refs)
-        ]
+        strangers = [ref for ref in dict.fromkeys(refs) if ref.pinned_login and ref not in known]
+        met = dict(zip(strangers, await asyncio.gather(*map(self._with_node_id, strangers)), strict=True))
+        return {ref: self._subject(met.get(ref, ref), known.get(ref)) for ref in refs}
+
+    def _subject(self, ref: Ref, known: recall.Known | None) -> Subject:
+        return Subject(ref, known, self._transport, self._budget, self._batcher, self._cached_pages)
+
+    async def _with_node_id(self, pinned: Ref) -> Ref:
+        """GitHub finds numeric IDs at one a request, and logins at 100. So see first if the login still has its ID."""
+        if self._transport.access.has_token:
+            with suppress(Shortfall):
+                holder = await self._subject(Ref(login=pinned.pinned_login), None).identify()
+                if holder.database_id == pinned.database_id:
+                    return replace(pinned, node_id=holder.node_id)
+        return pinned
 
     async def _cached_pages(self, actor_id: int, facet: int) -> CachedPages | None:
         def look_up() -> CachedPages | None:
@@ -108,12 +149,14 @@ class SyncCall:
 
         return await asyncio.to_thread(look_up)
 
-    async def _resolve_organization(self, ref: Ref, reads: FacetReader) -> None:
+    async def _find_organization(self, ref: Ref) -> tuple[Sighting, int]:
+        """Also gives its ID in the corpus."""
+
         def is_forgotten(identity: int | str) -> bool:
             with self._corpus.view(sees_viewer_scope=True) as view:
                 return recall.is_forgotten(view, identity)
 
-        [subject] = await self._subjects([ref])
+        subject = (await self._subjects([ref]))[ref]
         name = ref.login or ref.node_id or ref.database_id
         try:
             found = await subject.identify()
@@ -125,8 +168,8 @@ class SyncCall:
             raise OrganizationNotFoundError(f"{name} is not an organization.")
         if await asyncio.to_thread(is_forgotten, found.identity):
             raise ForgottenError(_FORGOTTEN.detail)
-        reads.organization = replace(found, public=False)  # that it was asked for is the viewer's business
-        reads.organization_id = subject.known.id if subject.known and not subject.is_someone_else else NOBODY
+        actor_id = subject.known.id if subject.known and not subject.is_someone_else else NOBODY
+        return replace(found, public=False), actor_id  # that it was asked for is the viewer's business
 
     async def _sync_all(self, everyone: Iterable[_Synced], reads: FacetReader | None) -> None:
         finished: list[_Synced] = []
@@ -147,7 +190,7 @@ class SyncCall:
 
     async def _sync_one(self, synced: _Synced, reads: FacetReader | None) -> _Synced:
         subject = synced.subject
-        if not reads or not reads.plan.facets:
+        if not reads or pb.FACET_UNSPECIFIED in synced.facets:
             try:
                 await subject.identify()
                 synced.outcomes[pb.FACET_UNSPECIFIED] = FacetResult(pb.SYNC_STATUS_COMPLETE)
@@ -155,12 +198,13 @@ class SyncCall:
                 synced.outcomes[pb.FACET_UNSPECIFIED] = FacetResult(outcome_of(shortfall, has_facts=False), shortfall)
             return synced
         # Without a token, what REST lacks comes last: by then it may be known that the account cannot have it anyway.
-        possible = [facet for facet in reads.plan.facets if reads.access.has_token or has_rest(facet)]
+        facets = [facet for facet in reads.plan.facets if facet in synced.facets]
+        possible = [facet for facet in facets if reads.access.has_token or has_rest(facet)]
         await self._read(synced, reads, possible)
         if subject.is_someone_else:  # what was fresh was the previous holder's
             stale = [facet for facet, outcome in synced.outcomes.items() if outcome.status == pb.SYNC_STATUS_FRESH]
             await self._read(synced, replace(reads, plan=replace(reads.plan, fresh_since=None)), stale)
-        await self._read(synced, reads, [facet for facet in reads.plan.facets if facet not in possible])
+        await self._read(synced, reads, [facet for facet in facets if facet not in possible])
         return synced
 
     async def _read(self, synced: _Synced, reads: FacetReader, facets: list[pb.Facet.ValueType]) -> None:
@@ -193,7 +237,7 @@ class SyncCall:
         followed: set[Ref] = set()
         while refs := list({_ref_by_id(actor) for actor in self._displaced} - followed):
             followed.update(refs)
-            await self._sync_all(map(_Synced, await self._subjects(refs)), None)
+            await self._sync_all(map(_Synced, (await self._subjects(refs)).values()), None)
 
 
 def _ref_by_id(actor: pb.Actor) -> Ref:
@@ -207,9 +251,18 @@ def _summary(actor: pb.Actor) -> pb.ActorSummary:
     return summary
 
 
-def _result(text: str, synced: _Synced, facet: pb.Facet.ValueType) -> pb.SyncResult:
+def _for_a_later_year(earlier: list[pb.SyncResult], plan: Plan) -> pb.SyncResult:
+    """An account that is not found, or is forgotten, is not asked for again."""
+    result = copy(next(filter(means_nobody, earlier)))
+    result.facet = pb.FACET_CONTRIBUTIONS
+    result.ClearField("period")
+    result.MergeFrom(pb.SyncResult(period=plan.period_of(result.facet)))
+    return result
+
+
+def _result(text: str, ref: Ref, synced: _Synced, facet: pb.Facet.ValueType, plan: Plan) -> pb.SyncResult:
     (status, shortfall, _), subject, actor = synced.outcomes[facet], synced.subject, synced.actor
-    result = pb.SyncResult(ref=text, facet=facet, status=status)
+    result = pb.SyncResult(ref=text, facet=facet, status=status, period=plan.period_of(facet))
     if shortfall:
         result.reason, result.detail = shortfall.reason, shortfall.detail
         if shortfall.retry_at:
@@ -218,7 +271,7 @@ def _result(text: str, synced: _Synced, facet: pb.Facet.ValueType) -> pb.SyncRes
         result.actor_key, result.login, result.kind = actor.key, actor.login, actor.kind
         if actor.HasField("database_id"):
             result.database_id.CopyFrom(actor.database_id)
-        login_before = subject.ref.login or (subject.known.actor.login.lower() if subject.known else None)
+        login_before = ref.login or ref.pinned_login or (subject.known.actor.login.lower() if subject.known else None)
         if subject.is_someone_else:
             result.identity_change = pb.IDENTITY_CHANGE_LOGIN_REASSIGNED
         elif subject.sightings and not subject.is_gone and login_before not in (None, actor.login.lower()):

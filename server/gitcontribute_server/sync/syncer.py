@@ -1,10 +1,10 @@
-"""The server's line to GitHub. All syncs run on one event loop, so a wait for a limit holds no connection or slot."""
+"""The server's way to GitHub. All syncs run on one event loop, so a wait for a limit holds no connection or slot."""
 
 import asyncio
 import math
 import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from gitcontribute import v1 as pb
@@ -14,10 +14,11 @@ from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.credentials import Credential
 from gitcontribute_server.github.endpoints import Endpoints
 from gitcontribute_server.github.transport import Transport
+from gitcontribute_server.model import times
 from gitcontribute_server.sync.batcher import Capacity
-from gitcontribute_server.sync.call import SyncCall
+from gitcontribute_server.sync.call import PassResults, SyncCall
 from gitcontribute_server.sync.ledger import SharedLedger
-from gitcontribute_server.sync.plan import DEFAULT_MAX_REQUESTS, plan
+from gitcontribute_server.sync.plan import DEFAULT_MAX_REQUESTS, Plan, plan
 
 _SEARCH_MAX_REQUESTS = 10
 
@@ -47,17 +48,18 @@ class Syncer:
         self._thread.start()
 
     def sync_actors(
-        self,
-        request: pb.SyncActorsRequest,
-        seconds: float = math.inf,
-        on_cancel: OnCancel | None = None,
-        *,
-        is_patient: bool = False,
+        self, request: pb.SyncActorsRequest, seconds: float = math.inf, on_cancel: OnCancel | None = None
     ) -> pb.SyncActorsResponse:
-        """A patient call waits out every limit, however long."""
-        planned = plan(request)
-        budget = Budget(request.max_requests or DEFAULT_MAX_REQUESTS, math.inf if is_patient else self._max_wait)
-        return self._run(lambda call: call.sync_actors(list(request.users), planned), budget, seconds, on_cancel)
+        planned = plan(request, has_token=self.transport.access.has_token, asked_at=times.now())
+        budget = Budget(request.max_requests or DEFAULT_MAX_REQUESTS, self._max_wait)
+        return self._run(lambda call: call.sync_actors(request.users, planned), budget, seconds, on_cancel)
+
+    def sync_pass(
+        self, wanted: Mapping[str, Sequence[pb.Facet.ValueType]], each: Plan, on_cancel: OnCancel, *, is_patient: bool
+    ) -> PassResults:
+        """For a job. A patient call waits out every limit, however long."""
+        budget = Budget(DEFAULT_MAX_REQUESTS, math.inf if is_patient else self._max_wait)
+        return self._run(lambda call: call.sync_pass(wanted, each), budget, math.inf, on_cancel)
 
     def search_users(
         self, request: pb.SearchUsersRequest, seconds: float = math.inf, on_cancel: OnCancel | None = None

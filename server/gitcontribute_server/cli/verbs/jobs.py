@@ -13,11 +13,10 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.options import FacetName
 from gitcontribute_server.cli.output import moment, note, say
-from gitcontribute_server.cli.syncing import Spending, progress_bar
+from gitcontribute_server.cli.syncing import Spending, progress_bar, ref_to_sync, what_to_read
 from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.periods import parse_duration, parse_past, parse_period
+from gitcontribute_server.inputs.periods import is_age, last_days, parse_duration, parse_past
 from gitcontribute_server.model.wording import counted, label, listed
 lazy from gitcontribute import ServerUnavailableError, StorageUnavailableError
 
@@ -47,15 +46,18 @@ class Source:
     ] = None
 
     def request(self) -> dict[str, Any]:
-        before = None if self.observed_before is None else parse_past(self.observed_before)
-        of_corpus = bool(self.matching or before)
+        before = self.observed_before
+        of_corpus = bool(self.matching or before is not None)
         if self.accounts.given + bool(self.search) + of_corpus != 1:
             raise InputError("Give logins or --file, or else --search, or else --matching or --observed-before.")
         if self.search:
             return {"github_search": self.search}
+        if before and is_age(before):
+            return {"corpus_query": {"query": self.matching}, "not_observed_for": parse_duration(before)}
         if of_corpus:
-            return {"corpus_query": {"query": self.matching, "observed_before": before}}
-        refs = [(member.ref, self.accounts.ref_of(member)) for member in self.accounts.members]
+            instant = None if before is None else parse_past(before)
+            return {"corpus_query": {"query": self.matching, "observed_before": instant}}
+        refs = [(member.ref, ref_to_sync(self.accounts, member)) for member in self.accounts.members]
         if unpinned := [written for written, ref in refs if not ref]:
             note(f"Left out {listed(unpinned)}: {self.accounts.lock_path} pins no account to them.", "yellow")
         return {"accounts": [ref for _, ref in refs if ref]}
@@ -78,13 +80,12 @@ def start(
 ) -> ExitCode:
     """Start a job, and watch it to its end.
 
-    Reads every facet, and contributions when given a period. Without a server the job runs in this command: after
-    Ctrl-C, `jobs watch` carries it on.
+    Reads what `sync` would. Without a server the job runs in this command: after Ctrl-C, `jobs watch` carries it on.
 
     * `gitcontribute jobs start --file roster.csv --period 2020..2025`
     * `gitcontribute jobs start --search location:Berlin --facet profile`
     """
-    request = source.request() | _reads(facet, period, org)
+    request = source.request() | _as_written(what_to_read(facet, period, org), period)
     age = None if max_age is None else parse_duration(max_age)
     with connection.open(create=True) as client:
         job = client.github.start_job(**request, max_age=age, request_id=request_id or "").job
@@ -150,12 +151,11 @@ def cancel(job_id: JobId, connection: Connection, as_json: options.AsJson = Fals
     return ExitCode.COMPLETE
 
 
-def _reads(named: list[FacetName] | None, period: str | None, org: str | None) -> dict[str, Any]:
-    span = None if period is None else parse_period(period)
-    facets = options.facets_to_sync(named, span, org)
-    if span is None:
-        return {"facets": facets}
-    return {"facets": facets, "organization_node_id": options.organization_key(org), **vars(span)}
+def _as_written(request: dict[str, Any], period: str | None) -> dict[str, Any]:
+    """A period that ends with the clock is left for the server to work out, so that a repeat is the same request."""
+    if period and (days := last_days(period)):
+        return request | {"start": None, "end": None, "last_days": days}
+    return request | {"end": None} if period and period.strip().endswith("..") else request
 
 
 def _watch(client: Client, connection: Connection, job_id: str, as_json: bool) -> ExitCode:
@@ -166,7 +166,7 @@ def _watch(client: Client, connection: Connection, job_id: str, as_json: bool) -
             bar.update(task, completed=job.done, total=max(job.accounts, job.matches or 0) or None)
             if job.retry_at and (waiting := f"Waiting until {moment(job.retry_at)}. {job.waits_for}") != said:
                 note(said := waiting, "yellow")
-    _print(client, job, as_json, _SHORT, 20)
+    _print(client, job, as_json, _SHORT, 0 if as_json else 20)
     return _EXIT_CODES.get(str(job.state), ExitCode.FAILED)
 
 

@@ -1,6 +1,6 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,20 +9,19 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection, latest_snapshot
 from gitcontribute_server.cli.exits import ExitCode
-from gitcontribute_server.cli.options import FacetName
 from gitcontribute_server.cli.output import note, say
-from gitcontribute_server.cli.syncing import SyncRun, why_short
-from gitcontribute_server.inputs.periods import Period, parse_duration, parse_period
+from gitcontribute_server.cli.syncing import SyncRun, ref_to_sync, what_to_read, why_short
+from gitcontribute_server.inputs.periods import Period, parse_duration
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted, label, listed
-lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
-    from gitcontribute import Client, SyncResult
+    from gitcontribute import SyncResult
 
 _SETTLED = ("complete", "fresh", "not_applicable")
 _SHORT = ("partial", "retryable", "not_found", "failed")
-_WORTH_INTRODUCING = 30
+_LONGEST_CALL = timedelta(days=1)
+"""One call reads every year of 100 accounts, which can outlast the SDK's usual deadline."""
 
 
 @dataclass(frozen=True)
@@ -64,16 +63,11 @@ def sync(
     * `gitcontribute sync octocat torvalds`
     * `gitcontribute sync --file roster.csv --period 2025 --max-age 1d`
     """
-    named = set(facet or []) | ({"contributions"} if period is not None else set())
-    passes = _passes(facet, None if period is None else parse_period(period), org)
-    limits = bounds.of_each_call()
-    outcome = SyncSummary(accounts, named)
+    request = what_to_read(facet, period, org) | bounds.of_each_call()
+    outcome = SyncSummary(accounts)
     with connection.open(create=True) as client:
         run = SyncRun(client, bounds.max_requests)
-        _introduce_pinned(client, run, outcome.members, accounts)
-        for each in passes:
-            results = run.sync(list(outcome.members), "Syncing", **each.request(), **limits)
-            outcome.add(each, results, run.stopped)
+        outcome.add(run.sync(list(outcome.members), "Syncing", **request, timeout=_LONGEST_CALL), run.stopped)
         if run.error and not outcome.reads:
             raise run.error
         snapshot = None if run.error else latest_snapshot(client)
@@ -89,70 +83,32 @@ def sync(
     return outcome.exit_code()
 
 
-@dataclass(frozen=True)
-class Pass:
-    """What one round of calls reads of every account."""
-
-    facets: list[FacetName]
-    period: Period | None = None
-    scope: str = ""
-
-    def request(self) -> dict[str, Any]:
-        return {"facets": self.facets, "organization_node_id": self.scope, **(vars(self.period) if self.period else {})}
-
-
-def _passes(named: list[FacetName] | None, period: Period | None, org: str | None) -> list[Pass]:
-    """The first year shares its queries with the other facets. Each later year has a pass of its own."""
-    facets = options.facets_to_sync(named, period, org)
-    if period is None:
-        return [Pass(facets)]
-    first, *later = (year for year in period.years() if year.start < datetime.now(UTC))
-    scope = options.organization_key(org)
-    return [Pass(facets, first, scope), *(Pass(["contributions"], year, scope) for year in later)]
-
-
-def _introduce_pinned(client: Client, run: SyncRun, members: dict[str, RosterEntry], accounts: Accounts) -> None:
-    """GitHub finds a numeric ID at one request each, but logins at 100 a request. So meet a large roster by login."""
-
-    pinned = [ref for ref, member in members.items() if member.identity in accounts.pins]
-    if len(pinned) > _WORTH_INTRODUCING:
-        strangers = [each.ref for each in in_batches(client.corpus.get_actors, pinned).results if not each.actor]
-        run.sync([members[ref].ref for ref in strangers], "Finding")
-
-
 @dataclass
 class SyncSummary:
     """How the reads ended."""
 
     accounts: Accounts
-    named: set[str]
-    """The facets that the user asked for by name. Without a token, the others are merely left out."""
     members: dict[str, RosterEntry] = field(default_factory=dict)
     """By the ref that is sent."""
-    reads: list[tuple[SyncResult, Period | None]] = field(default_factory=list)
+    reads: list[SyncResult] = field(default_factory=list)
     unsent: dict[str, str] = field(default_factory=dict)
     """Why, by the ref as it was written."""
+    _periods: dict[datetime, Period] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for member in self.accounts.members:
-            if ref := self.accounts.ref_of(member):
+            if ref := ref_to_sync(self.accounts, member):
                 self.members.setdefault(ref, member)
             else:
                 self.unsent[member.ref] = f"{self.accounts.lock_path} pins no account to the login. Run an audit."
 
-    def add(self, done: Pass, results: list[SyncResult], stopped: str | None) -> None:
-        self.reads += [(result, done.period if result.facet == "contributions" else None) for result in results]
+    def add(self, results: list[SyncResult], stopped: str | None) -> None:
+        self.reads += results
         answered = {result.ref for result in results}
         self.unsent |= {member.ref: stopped or "" for ref, member in self.members.items() if ref not in answered}
 
-    def _left_out(self, result: SyncResult) -> bool:
-        return result.reason == "github_token_required" and result.facet not in self.named
-
-    def _wanted(self) -> list[tuple[SyncResult, Period | None]]:
-        return [(result, period) for result, period in self.reads if not self._left_out(result)]
-
     def exit_code(self) -> ExitCode:
-        statuses = {result.status for result, _ in self._wanted()}
+        statuses = {result.status for result in self.reads}
         return ExitCode.of(
             anything=not statuses.isdisjoint({*_SETTLED, "partial"}),
             everything=statuses <= set(_SETTLED) and not self.unsent,
@@ -160,45 +116,48 @@ class SyncSummary:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "results": [
-                result.to_dict() | {"listed_as": self.members[result.ref].ref, "period": period and vars(period)}
-                for result, period in self.reads
-            ],
+            "results": [result.to_dict() | {"listed_as": self.members[result.ref].ref} for result in self.reads],
             "unsent": [{"ref": ref, "detail": why} for ref, why in self.unsent.items()],
         }
 
     def print(self) -> None:
         self._print_counts()
-        for change in dict.fromkeys(filter(None, (self._identity_change(result) for result, _ in self.reads))):
+        for change in dict.fromkeys(filter(None, map(self._identity_change, self.reads))):
             say(change, style="yellow")
         self._print_shortfalls()
 
     def _print_counts(self) -> None:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for result, period in self._wanted():
-            counts[_facet_name(result, period)][str(result.status)] += 1
+        for result in self.reads:
+            counts[self._facet_name(result)][str(result.status)] += 1
         statuses = [name for name in (*_SETTLED, *_SHORT) if any(each[name] for each in counts.values())]
         if counts:
             headers = list(map(label, statuses))
             rows = ([name, *(each[status] or "" for status in statuses)] for name, each in counts.items())
             output.print_table([counted(len(self.accounts.members), "account"), *headers], rows, right=headers)
 
+    def _facet_name(self, result: SyncResult) -> str:
+        if not (result.period and result.period.start and result.period.end):
+            return label(str(result.facet))
+        # Of a period that has not ended, each call reads a few seconds more.
+        period = self._periods.setdefault(result.period.start, Period(result.period.start, result.period.end))
+        return f"{label(str(result.facet))} {period}"
+
     def _identity_change(self, result: SyncResult) -> str | None:
         member = self.members[result.ref]
         if result.identity_change == "login_reassigned":
             return f"{member.ref} now belongs to another account, which is kept apart from its earlier holder."
-        pinned_elsewhere = member.login in self.accounts.pins and result.login.lower() not in ("", member.login)
-        if result.identity_change == "renamed" or pinned_elsewhere:
+        if result.identity_change == "renamed":
             return f"{member.ref} was renamed to {result.login}."
         return None
 
     def _print_shortfalls(self) -> None:
         """One line for each cause, however many accounts it struck."""
         struck: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for result, period in self._wanted():
+        for result in self.reads:
             if result.status not in _SETTLED:
                 cause = str(result.status), why_short(result)
-                struck[cause][self.members[result.ref].ref].append(_facet_name(result, period))
+                struck[cause][self.members[result.ref].ref].append(self._facet_name(result))
         for (status, why), accounts in struck.items():
             facets = dict.fromkeys(name for names in accounts.values() for name in names)
             which = "" if status == "not_found" else f" ({listed(facets, 3)})"
@@ -208,7 +167,3 @@ class SyncSummary:
             say(output.text("not asked for", "yellow"), f": {listed(refs)}. {why}")
         if self.unsent or any(status == "retryable" for status, _ in struck):
             note("What was read is stored. To go on from here, repeat the command with --max-age 1d.")
-
-
-def _facet_name(result: SyncResult, period: Period | None) -> str:
-    return label(str(result.facet)) + (f" {period}" if period else "")
