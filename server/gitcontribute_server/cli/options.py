@@ -1,17 +1,13 @@
 """Options that several verbs share."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Any, get_args
 
 import typer
 
 from gitcontribute.enums import ContributionKindText, FacetText, SortOrderText
 from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.periods import Period
 from gitcontribute_server.inputs.roster import RosterEntry
-lazy from gitcontribute_server.model.facets import BY_NAME as FACET_ENTRIES
 
-FacetName = FacetText
 FACETS: tuple[FacetText, ...] = get_args(FacetText)
 KINDS: tuple[ContributionKindText, ...] = get_args(ContributionKindText)
 LARGEST_PAGE = 1000
@@ -66,19 +62,6 @@ def organization_key(login: str | None) -> str:
         return ""
     member = RosterEntry.parse(login)
     return f"github:login:{member.login}" if member.login else member.ref
-
-
-def facets_to_sync(named: list[FacetText] | None, period: Period | None, org: str | None) -> list[FacetText]:
-    """Those that are named, or else the default ones. Contributions are among them exactly when there is a period."""
-    wanted = named or [name for name in FACETS if FACET_ENTRIES[name].by_default]
-    undated: list[FacetText] = [name for name in FACETS if name in wanted and name != "contributions"]
-    if period is None:
-        if org or "contributions" in (named or []):
-            raise InputError("Contributions are read by period. Add one, such as --period 2025.")
-        return undated
-    if period.start >= datetime.now(UTC):
-        raise InputError(f"The period {period} has not begun.")
-    return [*undated, "contributions"]
 
 
 def one_format(as_json: bool, as_csv: bool) -> None:

@@ -9,7 +9,6 @@ from itertools import pairwise
 from gitcontribute import InvalidArgumentError, InvalidIntervalError
 from gitcontribute import v1 as pb
 from gitcontribute_server.github.reader import Bounds
-from gitcontribute_server.github.set_facets import SET_FACETS
 from gitcontribute_server.model import facets, times
 from gitcontribute_server.model.refs import Ref, parse_ref
 from gitcontribute_server.model.times import Span
@@ -109,8 +108,8 @@ def _fits_a_year(span: Span) -> bool:
 
 
 def _default_facets(*, has_token: bool) -> list[pb.Facet.ValueType]:
-    by_rest = {pb.FACET_PROFILE, *(facet for facet, each in SET_FACETS.items() if each.rest_list)}
-    return [facet for facet in facets.ALL if facet != pb.FACET_CONTRIBUTIONS and (has_token or facet in by_rest)]
+    undated = (facet for facet in facets.BY_DEFAULT if facet != pb.FACET_CONTRIBUTIONS)
+    return [f for f in undated if has_token or f == pb.FACET_PROFILE or facets.SETS[f].rest]
 
 
 def _years(span: Span) -> list[Span]:
