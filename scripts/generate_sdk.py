@@ -355,6 +355,17 @@ def run(*command: str | Path) -> None:
         sys.exit(status)
 
 
+def for_reflection(descriptor_set: bytes) -> bytes:
+    """The project's own files, with those of their source locations that have a comment."""
+    kept = descriptor_pb2.FileDescriptorSet()
+    for file in descriptor_pb2.FileDescriptorSet.FromString(descriptor_set).file:
+        if file.package == "gitcontribute.v1":
+            commented = [at for at in file.source_code_info.location if at.leading_comments]
+            file.source_code_info.CopyFrom(descriptor_pb2.SourceCodeInfo(location=commented))
+            kept.file.append(file)
+    return kept.SerializeToString(deterministic=True)
+
+
 def generate(scratch: Path) -> dict[Path, bytes]:
     """Every generated file's content by its place in the package, dependencies first."""
     protoc = (sys.executable, "-m", "grpc_tools.protoc", "-Iprotos")
@@ -367,6 +378,7 @@ def generate(scratch: Path) -> dict[Path, bytes]:
     run(*protoc, f"--grpc_python_out={scratch}", f"--mypy_grpc_out=quiet:{scratch}", *with_services)
 
     package = scratch / "gitcontribute"
+    (package / "v1/descriptors.binpb").write_bytes(for_reflection(descriptors.read_bytes()))
     from_protoc = sorted(package.glob("v1/*"))
     written = [package / name for name in WRITERS]
     for path, write in zip(written, WRITERS.values(), strict=True):

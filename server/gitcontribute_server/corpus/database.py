@@ -29,7 +29,8 @@ _POSTGRESQL_PLANNING = """
 _SQLITE_SETTINGS = """
     PRAGMA synchronous = FULL; PRAGMA cache_size = -32000; PRAGMA secure_delete = FAST;
     PRAGMA journal_size_limit = 67108864"""
-_NO_PRIVILEGE = "42501"
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
+_NO_PRIVILEGE = ("42501", "3F000")  # the second is for a user who may not even see the schema
 _NOT_WRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
@@ -131,9 +132,10 @@ class Database:
                 cause += ". It must be a file that this user may write, in a folder that this user may write"
             elif _sqlite_code(error) == sqlite3.SQLITE_IOERR:
                 cause += ". The disk may be full"
-            is_our_fault = isinstance(error, driver.ProgrammingError | driver.IntegrityError | driver.DataError)
-            if is_our_fault and getattr(error, "sqlstate", None) != _NO_PRIVILEGE:
-                raise
+            elif getattr(error, "sqlstate", None) in _NO_PRIVILEGE:
+                cause += ". Its user must own the database, or have USAGE and CREATE on its schema and own its tables"
+            elif isinstance(error, driver.ProgrammingError | driver.IntegrityError | driver.DataError):
+                raise  # a fault of ours
             raise StorageUnavailableError(f"Cannot use the corpus at {self.name}: {cause}.") from caught
 
     @contextmanager
@@ -186,7 +188,11 @@ def _url(location: str) -> URL:
         if scheme != "sqlite":
             if "@" in f"{url.host}{url.database}":
                 raise InvalidArgumentError("In a database URL, write an @ in the password or name as %40.")
-            return url.set(drivername="postgresql+psycopg")
+            if url.query.get("schema", "public") != "public":  # as Prisma writes it
+                raise InvalidArgumentError(
+                    "A corpus takes a whole database, not a schema. Name a new database, without ?schema=."
+                )
+            return url.difference_update_query(["schema"]).set(drivername="postgresql+psycopg")
         location = url.database or ""
     elif re.search(r"(^|\s)(host|dbname|password)=|^postgres(ql)?:", location):
         raise InvalidArgumentError("Give a PostgreSQL database as postgresql://user@host:port/name.")
@@ -196,6 +202,11 @@ def _url(location: str) -> URL:
 
 
 def _sqlite_engine(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StorageUnavailableError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and a corpus needs 3.35 or later. "
+            "Use a Python that uv installs, or PostgreSQL."
+        )
     options = {"isolation_level": None, "timeout": 30, "cached_statements": 512}
     engine = create_engine(url, paramstyle="named", connect_args=options, **_POOL)
 
@@ -213,6 +224,13 @@ def _sqlite_engine(url: URL) -> Engine:
 def _postgresql_engine(url: URL) -> Engine:
     url = url.set(query={**_POSTGRESQL_DEFAULTS, **url.query})
     engine = create_engine(url, connect_args={"autocommit": True}, **_POOL)
+
+    @event.listens_for(engine, "do_connect")
+    def connect(dialect: Any, record: object, arguments: list[str], keywords: dict[str, Any]) -> Any:
+        try:
+            return dialect.loaded_dbapi.connect(*arguments, **keywords)
+        except dialect.loaded_dbapi.ProgrammingError as error:
+            raise InvalidArgumentError(f"The database URL has a wrong option: {str(error).strip()}.") from None
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

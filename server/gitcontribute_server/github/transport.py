@@ -200,7 +200,7 @@ class Transport:
         except CONNECT_ERRORS as error:
             cause = f"Cannot connect to GitHub at {self.endpoints.rest}: {error or 'no answer'}."
             if not budget.answered:
-                raise GitHubUnreachableError(f"{cause} Check the GitHub URL and the network.") from None
+                raise GitHubUnreachableError(f"{cause} Check the GitHub URL, the network and any proxy.") from None
             raise Glitch(cause) from None
         except TimeoutError:
             budget.check()

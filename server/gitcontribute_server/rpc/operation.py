@@ -1,18 +1,15 @@
-"""What a server that stays offers its operator: a log of calls, health and reflection."""
+"""What a server that stays offers its operator: a log of calls, and health."""
 
 import logging
 from collections.abc import Callable
-from typing import Any
 
 import grpc
 from grpc import StatusCode
-from grpc_health.v1 import health, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection, reflection_pb2
+from grpc_health.v1 import health_pb2_grpc
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.rpc.dispatch import CallRecord, Dispatcher
+from gitcontribute_server.rpc.dispatch import CallRecord
 from gitcontribute_server.rpc.health import Health
-from gitcontribute_server.service.table import Rpc
 
 _SERVICES = [service.full_name for service in pb.SERVICES]
 # The messages of other failures quote the request, and whom a caller asked about is not the log's business.
@@ -41,16 +38,3 @@ def add_health(server: grpc.Server, probe: Callable[[], None]) -> Health:
     servicer = Health(_SERVICES, probe)
     health_pb2_grpc.add_HealthServicer_to_server(servicer, server)
     return servicer
-
-
-def add_reflection(server: grpc.Server, dispatcher: Dispatcher) -> None:
-    """It is a stream like any other: it needs a key, and takes one of the streams' places."""
-    servicer = reflection.ReflectionServicer([*_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME])
-
-    def describe(call: Any, requests: Any) -> Any:
-        return servicer.ServerReflectionInfo(requests, call.context)
-
-    service: Any = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
-    server.add_generic_rpc_handlers(
-        [dispatcher.service(service, {"ServerReflectionInfo": Rpc("public", "stream", describe)})]
-    )

@@ -1,6 +1,7 @@
 """The running server: a corpus, and the two services over it."""
 
 import logging
+import re
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 import grpc
 
-from gitcontribute import InvalidArgumentError, _owner_key
+from gitcontribute import InvalidArgumentError, ServerUnavailableError, _owner_key
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.rpc.dispatch import PLACES, Dispatcher
@@ -20,6 +21,7 @@ from gitcontribute_server.service.backend import Backend
 from gitcontribute_server.service.table import RPCS
 lazy from gitcontribute_server.rpc import operation
 lazy from gitcontribute_server.rpc.metrics import Metrics
+lazy from gitcontribute_server.rpc.reflection import add_reflection
 lazy from gitcontribute_server.runtime.github_access import open_syncer
 
 if TYPE_CHECKING:
@@ -72,7 +74,7 @@ class Server:
         self._resources.close()
 
     def _start_private(self, resources: ExitStack) -> None:
-        self.address = f"unix:{resources.enter_context(tempfile.TemporaryDirectory(prefix='gitcontribute-'))}/rpc"
+        self.address = f"unix:{resources.enter_context(_socket_folder())}/rpc"
         self._open_corpus(resources)
         self._add_services(resources, None)
         self._grpc.add_insecure_port(self.address)
@@ -93,7 +95,7 @@ class Server:
         self._add_services(resources, keyring)
         syncer = self.backend.syncer  # a bad GitHub URL or credential should stop the start, not the first sync
         self._dispatcher.observers.append(operation.log_call)
-        operation.add_reflection(self._grpc, self._dispatcher)
+        add_reflection(self._grpc, self._dispatcher)
         self._health = health = operation.add_health(self._grpc, self.corpus.database.probe)
         if metrics_at:
             metrics = Metrics(self._dispatcher, self.corpus, syncer.transport, lambda: health.is_serving)
@@ -134,6 +136,17 @@ class Server:
         self._grpc.stop(grace=2).wait()  # the last answers are still on their way out
         self._dispatcher.close()
         self.backend.close()
+
+
+def _socket_folder() -> tempfile.TemporaryDirectory[str]:
+    """A socket's path has at most 103 bytes, and gRPC reads it as a URI. So `TMPDIR` may not do."""
+    try:
+        is_fit = re.fullmatch(r"[\w/.+-]{1,70}", tempfile.gettempdir(), re.ASCII)
+        return tempfile.TemporaryDirectory(prefix="gitcontribute-", dir=None if is_fit else "/tmp")
+    except OSError as error:
+        raise ServerUnavailableError(
+            f"Cannot make a temporary folder: {error.strerror}. Set TMPDIR to a short path that this user may write."
+        ) from None
 
 
 def _publish_owner_key(resources: ExitStack, key: str, addresses: list[Address]) -> None:
