@@ -9,7 +9,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -73,6 +73,11 @@ def shown_of(shown: int, total: int, noun: str) -> str:
 
 def moment(time: datetime | None) -> str | None:
     return None if time is None else f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def with_retry_time(why: str, retry_at: datetime | None) -> str:
+    """A reason, and the first whole minute at which GitHub allows another try."""
+    return f"{why} Try again after {moment(retry_at + timedelta(seconds=59))}." if retry_at else why
 
 
 def console(*, stderr: bool = False) -> Console:

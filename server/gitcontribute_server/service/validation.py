@@ -9,23 +9,32 @@ from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS
 
 MAX_ITEMS = 100
 MAX_TEXT = 2000
+_LONGER_LISTS = {
+    "AuditActorsRequest.users": 100_000,
+    "AuditActorsRequest.pins": 200_000,
+    "StartJobRequest.accounts": MAX_ACCOUNTS,
+}
 _REQUIRED_LISTS = ("refs", "users")
 _EARLIEST, _LATEST = -62_135_596_800, 253_402_300_799  # the years 1 to 9999
 
 
 def validate(request: Any) -> None:
     for field, value in request.ListFields():
-        if field.is_repeated and len(value) > (most := MAX_ACCOUNTS if field.name == "accounts" else MAX_ITEMS):
+        if field.is_repeated and len(value) > (most := _most_entries(field)):
             raise InvalidArgumentError(f"{field.name} has {len(value)} entries. Give at most {most} a call.")
         for each in value if field.is_repeated else (value,):
             _check(field, each)
     fields = request.DESCRIPTOR.fields_by_name
     for name in _REQUIRED_LISTS:
         if name in fields and not getattr(request, name):
-            raise InvalidArgumentError(f"{name} is empty. Give 1 to {MAX_ITEMS}.")
+            raise InvalidArgumentError(f"{name} is empty. Give 1 to {_most_entries(fields[name])}.")
     has_interval = "start" in fields and request.HasField("start") and request.HasField("end")
     if has_interval and request.start.ToNanoseconds() >= request.end.ToNanoseconds():
         raise InvalidIntervalError("The interval is empty or reversed: start must be before end, which it leaves out.")
+
+
+def _most_entries(field: FieldDescriptor) -> int:
+    return _LONGER_LISTS.get(field.full_name.removeprefix("gitcontribute.v1."), MAX_ITEMS)
 
 
 def _check(field: FieldDescriptor, value: Any) -> None:
