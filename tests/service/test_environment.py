@@ -128,3 +128,24 @@ def url_for_user(empty_postgresql):
 def test_a_postgresql_user_who_may_not_make_the_corpus_is_told_what_to_grant(url_for_user, rights):
     with pytest.raises(StorageUnavailableError, match="USAGE and CREATE"), embedded(database=url_for_user(rights)):
         pass
+
+
+def job_state(hub, database):
+    with embedded(database=database, github_url=hub.url, github_token=hub.token) as client:
+        job = client.github.start_job([hub.viewer.login]).job
+        return list(client.github.watch_job(job.id, timeout=60))[-1].job.state
+
+
+def test_jobs_run_for_a_postgresql_user_who_may_make_no_schema(hub, url_for_user):
+    url = url_for_user("GRANT USAGE, CREATE ON SCHEMA public TO {user}")
+    assert [job_state(hub, url), job_state(hub, url)] == ["complete"] * 2
+
+
+def test_a_job_is_refused_where_a_postgresql_user_can_have_no_queue(hub, empty_postgresql, url_for_user):
+    with embedded(database=empty_postgresql):
+        url = url_for_user("GRANT USAGE ON SCHEMA public TO {user}; GRANT ALL ON ALL TABLES IN SCHEMA public TO {user}")
+    with pytest.raises(StorageUnavailableError, match="Grant its user CREATE"):
+        job_state(hub, url)
+    assert job_state(hub, empty_postgresql) == "complete"
+    with pytest.raises(StorageUnavailableError, match="permission denied for schema dbos"):
+        job_state(hub, url)

@@ -1,11 +1,15 @@
+from contextlib import nullcontext
+
 import pytest
 from grpc import StatusCode
 
+from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS
+from gitcontribute_server.rpc import sizes
 from gitcontribute_server.service.table import MIB, RPCS
 from gitcontribute_server.service.validation import MAX_ITEMS, MAX_TEXT
-from support.serving import raw_call
+from support.serving import METHODS, raw_call
 
 
 @pytest.fixture
@@ -20,6 +24,24 @@ def test_a_request_past_its_rpcs_limit_is_refused_unparsed(serve, new_key):
         refused = raw_call(address, name, garbage, key)
         assert refused.code() == StatusCode.INVALID_ARGUMENT
         assert ("takes at most 1,048,576" if rpc.max_bytes == MIB else "is no valid") in refused.details(), name
+
+
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize("extra", [0, 1])
+def test_entries_are_counted_unparsed(monkeypatch, nested, extra):
+    monkeypatch.setattr(sizes, "MAX_VALUES", 300)
+    if nested:  # a message with one field, and a packed list
+        request = pb.StartJobRequest(corpus_query={"page_size": 1}, facets=[pb.FACET_PROFILE] * (297 + extra))
+    else:
+        request = pb.StartJobRequest(accounts=["a" * 200] * (298 + extra), start={"seconds": 2**40})
+    with pytest.raises(InvalidArgumentError, match="more than 300 entries") if extra else nullcontext():
+        sizes.check_size(METHODS["StartJob"], request.SerializeToString(), MIB)
+
+
+@pytest.mark.parametrize("end", [b"\xff" * 11, b"\x0a", b"\x0f", b"\x0a\x7f"])
+def test_a_large_request_that_is_cut_or_garbled_is_invalid(serve, new_key, end):
+    body = pb.StartJobRequest(accounts=["a" * 1000] * 3000).SerializeToString() + end
+    assert "is no valid" in raw_call(serve().address, "StartJob", body, new_key("sync")).details()
 
 
 def test_the_largest_valid_requests_fit():

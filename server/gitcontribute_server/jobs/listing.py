@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.erasure import not_forgotten
-from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS, StoredJob
+from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS, StoredJob, is_public
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.read.paging import MAX_SIZE
 from gitcontribute_server.corpus.store import Corpus
@@ -34,11 +34,12 @@ class Found:
     usage: pb.Usage = field(default_factory=pb.Usage)
 
 
-def query_corpus(corpus: Corpus, query: pb.SearchActorsRequest, cursor: str) -> Found:
+def query_corpus(corpus: Corpus, job: pb.Job, cursor: str) -> Found:
+    query = job.request.corpus_query
     request = pb.SearchActorsRequest()
     request.CopyFrom(query)
     request.page_size, request.include_total = MAX_SIZE, not cursor
-    with corpus.view(sees_viewer_scope=True, snapshot=query.snapshot, cursor=cursor) as view:
+    with corpus.view(sees_viewer_scope=not is_public(job.id), snapshot=query.snapshot, cursor=cursor) as view:
         page = search_actors(view, request)
     return Found(page.items, page.next_cursor, None if cursor else page.total.value)
 

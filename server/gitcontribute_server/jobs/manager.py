@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from gitcontribute import AlreadyExistsError, InvalidArgumentError, InvalidRefError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs import lists, store
+from gitcontribute_server.corpus.jobs.queue_schema import queue_schema
 from gitcontribute_server.corpus.jobs.store import StoredJob
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.store import Corpus
@@ -28,8 +29,9 @@ class Jobs:
         self._corpus = corpus
         self.runner = Runner(corpus, syncer)
 
-    def start(self, request: pb.StartJobRequest) -> pb.StartJobResponse:
+    def start(self, request: pb.StartJobRequest, *, public_only: bool = False) -> pb.StartJobResponse:
         job_id = self._digest(request.request_id.encode())[:16] if request.request_id else secrets.token_hex(8)
+        job_id = store.PUBLIC_PREFIX * public_only + job_id
         request.DiscardUnknownFields()
         digest = self._digest(request.SerializeToString(deterministic=True))
         with self._corpus.database.reading() as session:
@@ -46,9 +48,9 @@ class Jobs:
     def get(self, request: pb.GetJobRequest) -> pb.GetJobResponse:
         return pb.GetJobResponse(job=self._stored(request.id).job)
 
-    def list_jobs(self, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
+    def list_jobs(self, request: pb.ListJobsRequest, *, public_only: bool = False) -> pb.ListJobsResponse:
         with self._corpus.database.reading() as session:
-            return lists.list_jobs(session, self._corpus.tokens, request)
+            return lists.list_jobs(session, self._corpus.tokens, request, public_only=public_only)
 
     def list_results(self, request: pb.ListJobResultsRequest) -> pb.ListJobResultsResponse:
         with self._corpus.database.reading() as session:
@@ -89,6 +91,7 @@ class Jobs:
         refs = _by_identity(request)
         runner = self.runner
         self._corpus.check_host(runner.github_host)
+        queue_schema(self._corpus.database)  # refuses a job that could never run
         runner.start()  # first, or another process would find the job's line empty and take it over
         own = {"github_host": runner.github_host, "line": runner.line, "needs_token": int(runner.has_token)}
         with self._corpus.database.writing() as session:
@@ -110,7 +113,9 @@ class Jobs:
         elif request.HasField("corpus_query"):
             if request.corpus_query.cursor:
                 raise InvalidArgumentError("corpus_query takes no cursor: a job reads all of its pages.")
-            with self._corpus.view(sees_viewer_scope=True, snapshot=request.corpus_query.snapshot) as view:
+            with self._corpus.view(
+                sees_viewer_scope=not store.is_public(job.id), snapshot=request.corpus_query.snapshot
+            ) as view:
                 search_actors(view, request.corpus_query)
                 request.corpus_query.snapshot = view.token
 

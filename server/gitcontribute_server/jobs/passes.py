@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.erasure import forgotten_result
+from gitcontribute_server.corpus.jobs.store import is_public
 from gitcontribute_server.model import times
 from gitcontribute_server.sync.plan import Plan, plan
 
@@ -22,7 +23,8 @@ _WORST_FIRST = (
 def plan_of(job: pb.Job, *, has_token: bool) -> Plan:
     """The plan of the same request as a call, made when the job started."""
     fields = {field.name: value for field, value in job.request.ListFields() if field.name in _SHARED_WITH_CALLS}
-    return plan(pb.SyncActorsRequest(**fields), has_token=has_token, asked_at=times.micros(job.started_at))
+    request, asked_at = pb.SyncActorsRequest(**fields), times.micros(job.started_at)
+    return plan(request, has_token=has_token, asked_at=asked_at, public_only=is_public(job.id))
 
 
 def facets_left(result: pb.JobResult, each: Plan) -> list[pb.Facet.ValueType]:

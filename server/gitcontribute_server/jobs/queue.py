@@ -10,6 +10,7 @@ from sqlalchemy.exc import OperationalError
 
 from gitcontribute import InvalidArgumentError, StorageUnavailableError
 from gitcontribute_server.corpus.database import Database
+from gitcontribute_server.corpus.jobs.queue_schema import queue_schema
 from gitcontribute_server.corpus.jobs.store import Task
 from gitcontribute_server.corpus.shared_locks import run_folder
 from gitcontribute_server.model import times
@@ -61,6 +62,7 @@ class Queue:
             "name": "gitcontribute",
             "system_database_url": self._engine.url.render_as_string(hide_password=False),
             "system_database_engine": self._engine,
+            "dbos_system_schema": queue_schema(database),
             "application_version": _VERSION,
             "executor_id": executor_id,
             "serializer": DBOSPortableJSONSerializer(),

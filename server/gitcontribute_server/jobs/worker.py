@@ -69,7 +69,7 @@ class Turn:
             search = partial(self._syncer.search_users, seconds=math.inf, on_cancel=self._on_cancel)
             found = listing.search_github(search, stored.job, stored.frontier)
         else:
-            found = listing.query_corpus(self._corpus, stored.job.request.corpus_query, stored.frontier)
+            found = listing.query_corpus(self._corpus, stored.job, stored.frontier)
         with self._ending() as (stored, task):
             listing.add_found(stored, found, self._corpus.tokens)
             _add_usage(stored.job, found.usage)

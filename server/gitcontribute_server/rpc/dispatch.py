@@ -18,6 +18,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from gitcontribute import GitContributeError, InvalidArgumentError, ServerBusyError, ServerUnavailableError
 from gitcontribute_server.model.roles import covers
+from gitcontribute_server.rpc.sizes import check_size
 from gitcontribute_server.rpc.statuses import code_of, expected, status_of
 from gitcontribute_server.service import request_ids
 from gitcontribute_server.service.access import OWNER, Identity, Keyring, authorize
@@ -95,11 +96,8 @@ class Dispatcher:
         def parsed(serialized: bytes | None) -> Any:
             if serialized is None:
                 raise InvalidArgumentError("The call has no request.")
-            if len(serialized) > rpc.max_bytes:  # parsed, it could take twenty times as much
-                raise InvalidArgumentError(
-                    f"The request has {len(serialized):,} bytes, and {method.name} takes at most {rpc.max_bytes:,}."
-                )
             try:
+                check_size(method, serialized, rpc.max_bytes)
                 return request_class.FromString(serialized)
             except DecodeError:
                 raise InvalidArgumentError(f"The request is no valid {method.input_type.name}.") from None

@@ -30,7 +30,7 @@ def search_users(call: Call, request: pb.SearchUsersRequest) -> pb.SearchUsersRe
 
 def sync_actors(call: Call, request: pb.SyncActorsRequest) -> pb.SyncActorsResponse:
     with syncer_for(call) as syncer:
-        return syncer.sync_actors(request, call.seconds_left(), call.when_ended)
+        return syncer.sync_actors(request, call.seconds_left(), call.when_ended, public_only=not call.sees_viewer_scope)
 
 
 def primitive(facet: pb.Facet.ValueType | None) -> Callable[[Call, Any], pb.SyncActorsResponse]:

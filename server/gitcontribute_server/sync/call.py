@@ -43,12 +43,15 @@ class _Synced:
     facets: set[pb.Facet.ValueType] = field(default_factory=set)
     outcomes: dict[pb.Facet.ValueType, FacetResult] = field(default_factory=dict)
     actor: pb.Actor | None = None
+    is_asked_for: bool = True
+    """Only asking for an account makes it public. Following one that lost its login does not."""
 
     def findings(self) -> Findings | None:
         subject = self.subject
         readings = [outcome.reading for outcome in self.outcomes.values() if outcome.reading]
         if subject.sightings:
-            return Findings(subject.sightings, readings)
+            sightings = [each if self.is_asked_for else replace(each, public=False) for each in subject.sightings]
+            return Findings(sightings, readings)
         # With no answer there are no facts, only failed attempts, and those are the known holder's.
         return Findings([subject.recalled], readings) if subject.recalled and readings else None
 
@@ -87,10 +90,10 @@ class SyncCall:
         refs = {text: parse_ref(text) for text in wanted}
         await asyncio.to_thread(self._corpus.check_host, self._transport.endpoints.host)
         reads = FacetReader(plan, self._transport.access, await self._transport.clock())
-        if plan.organization and reads.access.has_token:
+        if plan.organization and reads.access.has_token and not plan.public_only:
             self._organization = self._organization or await self._find_organization(plan.organization)
             reads.organization, reads.organization_id = self._organization
-        subjects = await self._subjects(list(refs.values()), plan.fresh_since)
+        subjects = await self._subjects(list(refs.values()), plan.fresh_since, public_only=plan.public_only)
         synced = {ref: _Synced(subject) for ref, subject in subjects.items()}
         for text, facets in wanted.items():
             synced[refs[text]].facets.update(facets)
@@ -120,9 +123,11 @@ class SyncCall:
             response.next_page.value = hits.next_page
         return response
 
-    async def _subjects(self, refs: list[Ref], fresh_since: int | None = None) -> dict[Ref, Subject]:
+    async def _subjects(
+        self, refs: list[Ref], fresh_since: int | None = None, *, public_only: bool = False
+    ) -> dict[Ref, Subject]:
         def look_up() -> dict[Ref, recall.Known]:
-            with self._corpus.view(sees_viewer_scope=True) as view:
+            with self._corpus.view(sees_viewer_scope=not public_only) as view:
                 return recall.recall(view, refs, fresh_since)
 
         known = await asyncio.to_thread(look_up)
@@ -237,7 +242,8 @@ class SyncCall:
         followed: set[Ref] = set()
         while refs := list({_ref_by_id(actor) for actor in self._displaced} - followed):
             followed.update(refs)
-            await self._sync_all(map(_Synced, (await self._subjects(refs)).values()), None)
+            subjects = (await self._subjects(refs)).values()
+            await self._sync_all((_Synced(subject, is_asked_for=False) for subject in subjects), None)
 
 
 def _ref_by_id(actor: pb.Actor) -> Ref:

@@ -30,6 +30,8 @@ class Plan:
     pins: int
     fresh_since: int | None
     asked_at: int
+    public_only: bool
+    """For a caller who may not see the viewer scope. Even the status or the cost of a read there would tell of it."""
 
     def bounds_of(self, facet: pb.Facet.ValueType) -> Bounds:
         if facet == pb.FACET_PINNED_ITEMS:
@@ -56,7 +58,7 @@ class Plan:
         return ["The period has not ended, so it is read only up to now. Sync it again once it has."]
 
 
-def plan(request: pb.SyncActorsRequest, *, has_token: bool, asked_at: int) -> Plan:
+def plan(request: pb.SyncActorsRequest, *, has_token: bool, asked_at: int, public_only: bool = False) -> Plan:
     """Refuses a bad request before anything is sent. It leaves `users` to the caller."""
     pins = request.pinned_limit.value if request.HasField("pinned_limit") else MAX_PINS
     if not 1 <= pins <= MAX_PINS:
@@ -75,6 +77,7 @@ def plan(request: pb.SyncActorsRequest, *, has_token: bool, asked_at: int) -> Pl
         pins=pins,
         fresh_since=times.now() - request.max_age.ToMicroseconds() if request.HasField("max_age") else None,
         asked_at=asked_at,
+        public_only=public_only,
     )
 
 

@@ -48,9 +48,16 @@ class Syncer:
         self._thread.start()
 
     def sync_actors(
-        self, request: pb.SyncActorsRequest, seconds: float = math.inf, on_cancel: OnCancel | None = None
+        self,
+        request: pb.SyncActorsRequest,
+        seconds: float = math.inf,
+        on_cancel: OnCancel | None = None,
+        *,
+        public_only: bool = False,
     ) -> pb.SyncActorsResponse:
-        planned = plan(request, has_token=self.transport.access.has_token, asked_at=times.now())
+        planned = plan(
+            request, has_token=self.transport.access.has_token, asked_at=times.now(), public_only=public_only
+        )
         budget = Budget(request.max_requests or DEFAULT_MAX_REQUESTS, self._max_wait)
         return self._run(lambda call: call.sync_actors(request.users, planned), budget, seconds, on_cancel)
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Table, func, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.schema import job_accounts, jobs
-from gitcontribute_server.corpus.jobs.store import StoredJob
+from gitcontribute_server.corpus.jobs.store import PUBLIC_PREFIX, StoredJob
 from gitcontribute_server.corpus.read.paging import Page, in_order
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.sql import Query, Session, one_of, string
@@ -24,10 +24,19 @@ class _Present(View):
         self.bookmark = tokens.read_cursor(cursor) if cursor else None
 
 
-def list_jobs(session: Session, tokens: Tokens, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
+def list_jobs(
+    session: Session, tokens: Tokens, request: pb.ListJobsRequest, *, public_only: bool
+) -> pb.ListJobsResponse:
     response = pb.ListJobsResponse()
     states = [request.state] if request.state else pb.JobState.values()
-    _fill(_Present(session, tokens, request.cursor), request, response, jobs, among=states)
+    _fill(
+        _Present(session, tokens, request.cursor),
+        request,
+        response,
+        jobs,
+        among=states,
+        ids=f"{PUBLIC_PREFIX * public_only}%",
+    )
     return response
 
 
@@ -51,7 +60,7 @@ def _fill(view: View, request: Any, response: Any, table: Table, **values: Any) 
 def _queries(table: Table, *, resumed: bool) -> tuple[Query, Query]:
     where: list[ColumnElement[bool]]
     if table is jobs:
-        keys, where = [jobs.c.started_at, jobs.c.id], [one_of(jobs.c.state, "among")]
+        keys, where = [jobs.c.started_at, jobs.c.id], [one_of(jobs.c.state, "among"), jobs.c.id.like(string("ids"))]
     else:
         keys, where = [table.c.position], [table.c.job_id == string("job"), one_of(table.c.status, "among")]
     in_page = in_order(select(table.c.facts, *keys).where(*where), keys, resumed=resumed, descending=table is jobs)

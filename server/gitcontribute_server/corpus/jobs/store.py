@@ -22,6 +22,9 @@ BATCH = 100
 LISTING = -1
 """The position of the task that finds a job's accounts."""
 
+PUBLIC_PREFIX = "public"
+"""Begins the ID of a job that was started without a key. Such a job reads nothing of the viewer scope."""
+
 WHOLE = (pb.SYNC_STATUS_COMPLETE, pb.SYNC_STATUS_FRESH, pb.SYNC_STATUS_NOT_APPLICABLE)
 
 # A job has few batches open at a time, so that jobs take turns and a limit delays only those few. Batches that wait
@@ -66,6 +69,14 @@ _OPEN_TASKS = Query(select(_job.line, job_tasks).join(jobs, _job.id == _task.job
 _DROP_TASK = Query(delete(job_tasks).where(_task.job_id == string("job"), _task.position == number("position")))
 
 
+def is_public(job_id: str) -> bool:
+    return job_id.startswith(PUBLIC_PREFIX)
+
+
+def no_such_job(job_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no job {job_id[:40]!r}. List the jobs to see their IDs.")
+
+
 def count_by_state(session: Session) -> dict[str, int]:
     """By the state's name in lower case. Every state has an entry."""
     counts: dict[int, int] = dict(session.rows(_BY_STATE))
@@ -84,7 +95,7 @@ class StoredJob:
     def __init__(self, session: Session, job_id: str, *, lock: bool = False) -> None:
         rows = session.records(_LOCK if lock else _FIND, job=job_id) if job_id.isalnum() else []
         if not rows:
-            raise NotFoundError(f"There is no job {job_id[:40]!r}. List the jobs to see their IDs.")
+            raise no_such_job(job_id)
         [row] = rows
         self.session = session
         self.job = pb.Job.FromString(row["facts"])
