@@ -53,6 +53,12 @@ def other_reads(meter, corpus, store):
         "GetActorFacets, 100 refs": _each(corpus.get_actor_facets, _samples(active, 100)),
         "SearchActors, with the total": [partial(corpus.search_actors, min_followers=10, include_total=True)],
         "SummarizeContributions, everyone by kind": [partial(corpus.summarize_contributions, group_by=["kind"])],
+        "EvaluateRule, a year of 100 actors": [
+            partial(
+                corpus.evaluate_rule, {"start": YEAR[0], "end": YEAR[1], "people": people, "tests": {"at_least": 50}}
+            )
+            for people in _samples(active, 100)
+        ],
         "ListContributionPeriods, a year with its days": _each(corpus.list_contribution_periods, contributors),
         "ListObservations, 20 with payloads": _each(corpus.list_observations, changing),
         "ListChanges, a page of 100": [partial(corpus.list_changes, old, page_size=100)],

@@ -333,21 +333,57 @@ DoubtKindText = Literal[
 
 
 class ContributionKind(StrEnum):
-    """What was contributed."""
+    """What was contributed. A profile has the first five kinds, and a repository all but `repository`."""
 
     COMMIT = "commit"
-    """A day's commits to one repository."""
+    """On a profile, a day's commits to one repository. In a repository, one commit on its default branch."""
     ISSUE = "issue"
     """An issue opened."""
     PULL_REQUEST = "pull_request"
     """A pull request opened."""
     PULL_REQUEST_REVIEW = "pull_request_review"
-    """A review. GitHub shows only the latest of each pull request."""
+    """A review. A profile shows only the latest of each pull request. A repository has all but its author's own."""
     REPOSITORY = "repository"
     """A repository made."""
+    DISCUSSION = "discussion"
+    """A discussion opened."""
+    COMMENT = "comment"
+    """A comment on an issue or a pull request."""
+    REVIEW_COMMENT = "review_comment"
+    """A comment on a pull request's code, or a reply to one."""
+    COMMIT_COMMENT = "commit_comment"
+    """A comment on a commit."""
+    DISCUSSION_COMMENT = "discussion_comment"
+    """A comment in a discussion, or a reply to one."""
+    MERGE = "merge"
+    """A pull request merged, credited to who merged it."""
+    MERGED_PULL_REQUEST = "merged_pull_request"
+    """A pull request merged, credited to its author."""
+    CO_AUTHORED_COMMIT = "co_authored_commit"
+    """A commit on the default branch, credited to a co-author."""
+    CLOSE = "close"
+    """An issue or a pull request closed. A merge is no close."""
+    LABEL = "label"
+    """A label added to an issue or a pull request."""
 
 
-ContributionKindText = Literal["commit", "issue", "pull_request", "pull_request_review", "repository"]
+ContributionKindText = Literal[
+    "commit",
+    "issue",
+    "pull_request",
+    "pull_request_review",
+    "repository",
+    "discussion",
+    "comment",
+    "review_comment",
+    "commit_comment",
+    "discussion_comment",
+    "merge",
+    "merged_pull_request",
+    "co_authored_commit",
+    "close",
+    "label",
+]
 
 
 class ContributionSource(StrEnum):
@@ -355,9 +391,27 @@ class ContributionSource(StrEnum):
 
     GITHUB_PROFILE = "github_profile"
     """The contributions that GitHub counts on a profile."""
+    GITHUB_REPOSITORY = "github_repository"
+    """What was read from the repositories of a project."""
 
 
-ContributionSourceText = Literal["github_profile"]
+ContributionSourceText = Literal["github_profile", "github_repository"]
+
+
+class ReviewState(StrEnum):
+    """What a review said."""
+
+    APPROVED = "approved"
+    """It approved."""
+    CHANGES_REQUESTED = "changes_requested"
+    """It asked for changes."""
+    COMMENTED = "commented"
+    """It only commented."""
+    DISMISSED = "dismissed"
+    """It was dismissed later."""
+
+
+ReviewStateText = Literal["approved", "changes_requested", "commented", "dismissed"]
 
 
 class ContributionSort(StrEnum):
@@ -468,6 +522,32 @@ class SourceApi(StrEnum):
 
 
 SourceApiText = Literal["graphql", "rest"]
+
+
+class Verdict(StrEnum):
+    """Whether someone meets a test, or a whole rule."""
+
+    YES = "yes"
+    """What was seen is enough."""
+    NO = "no"
+    """Nothing that was not seen could make it enough."""
+    UNDETERMINED = "undetermined"
+    """What was not seen could tip it."""
+
+
+VerdictText = Literal["yes", "no", "undetermined"]
+
+
+class RuleNeeds(StrEnum):
+    """How many of a rule's tests someone must meet."""
+
+    ALL = "all"
+    """Every test."""
+    ANY = "any"
+    """At least one."""
+
+
+RuleNeedsText = Literal["all", "any"]
 
 
 class SyncStatus(StrEnum):

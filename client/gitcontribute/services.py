@@ -33,6 +33,8 @@ from gitcontribute.enums import (
     JobStateText,
     Relationship,
     RelationshipText,
+    RuleNeeds,
+    RuleNeedsText,
     SortOrder,
     SortOrderText,
     SyncStatus,
@@ -52,6 +54,7 @@ from gitcontribute.views import (
     AsyncSearchContributionsPage,
     AsyncSummarizeContributionsPage,
     CancelJobResponse,
+    EvaluateRuleResponse,
     ExportResponse,
     ForgetActorsResponse,
     GetActorFacetsResponse,
@@ -96,6 +99,7 @@ _LIST_CONTRIBUTION_PERIODS = Method(
 _SUMMARIZE_CONTRIBUTIONS = Method(
     "CorpusService", "SummarizeContributions", pb.SummarizeContributionsRequest, is_read=True
 )
+_EVALUATE_RULE = Method("CorpusService", "EvaluateRule", pb.EvaluateRuleRequest, is_read=True)
 _LIST_OBSERVATIONS = Method("CorpusService", "ListObservations", pb.ListObservationsRequest, is_read=True)
 _GET_STATS = Method("CorpusService", "GetStats", pb.GetStatsRequest, is_read=True)
 _LIST_CHANGES = Method("CorpusService", "ListChanges", pb.ListChangesRequest, is_read=True)
@@ -134,6 +138,7 @@ METHODS = (
     _SEARCH_CONTRIBUTIONS,
     _LIST_CONTRIBUTION_PERIODS,
     _SUMMARIZE_CONTRIBUTIONS,
+    _EVALUATE_RULE,
     _LIST_OBSERVATIONS,
     _GET_STATS,
     _LIST_CHANGES,
@@ -159,6 +164,50 @@ METHODS = (
     _WATCH_JOB,
     _CANCEL_JOB,
 )
+
+
+class RuleFields(TypedDict, total=False):
+    """Who is judged, and by what."""
+
+    title: str | None
+    """For readers."""
+    start: datetime | str | None
+    """Required: the first instant of the period."""
+    end: datetime | str | None
+    """Required: the first instant after it."""
+    people: str | Iterable[str] | None
+    """Required: up to 100,000 refs. Accounts of the kind bot are left out."""
+    tests: RuleTestFields | Iterable[RuleTestFields] | None
+    """Required: up to 100."""
+    needs: RuleNeeds | RuleNeedsText | None
+    """Default: all."""
+    repositories: str | Iterable[str] | None
+    """Up to 100, as `owner/name` or node IDs: only work in these repositories."""
+    repository_owners: str | Iterable[str] | None
+    """Up to 100 refs: only work in repositories of these owners."""
+    except_owners: str | Iterable[str] | None
+    """Up to 100 refs: no work in repositories of these owners."""
+    external_only: bool | None
+    """Only work in repositories that the contributor does not own."""
+    organization_node_id: str | None
+    """Count the profile periods that were synced within this organization, by node ID or key. Empty: the global
+    ones.
+    """
+
+
+class RuleTestFields(TypedDict, total=False):
+    """A number of contributions to reach."""
+
+    at_least: int | None
+    """Required: the number, from 1."""
+    kinds: ContributionKind | ContributionKindText | Iterable[ContributionKind | ContributionKindText] | None
+    """Only these kinds. Default: all but `merged_pull_request`, which is not its author's act."""
+    start: datetime | str | None
+    """With `end`: this test's own period."""
+    end: datetime | str | None
+    """The first instant after that period."""
+    in_repositories: int | None
+    """The number must be reached in each of this many repositories. Default: in all of them together."""
 
 
 class SearchActorsFields(TypedDict, total=False):
@@ -609,6 +658,23 @@ class Corpus:
             },
             timeout,
         )
+
+    def evaluate_rule(
+        self,
+        rule: RuleFields | None = None,
+        *,
+        snapshot: SnapshotToken | str | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> EvaluateRuleResponse:
+        """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing
+        unseen could tip it, and otherwise undetermined.
+
+        Args:
+            rule: Required.
+            snapshot: A snapshot token. Empty: the latest.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.unary(_EVALUATE_RULE, EvaluateRuleResponse, {"rule": rule, "snapshot": snapshot}, timeout)
 
     def list_observations(
         self,
@@ -1210,6 +1276,25 @@ class AsyncCorpus:
                 "external_only": external_only,
             },
             timeout,
+        )
+
+    async def evaluate_rule(
+        self,
+        rule: RuleFields | None = None,
+        *,
+        snapshot: SnapshotToken | str | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> EvaluateRuleResponse:
+        """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing
+        unseen could tip it, and otherwise undetermined.
+
+        Args:
+            rule: Required.
+            snapshot: A snapshot token. Empty: the latest.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.unary(
+            _EVALUATE_RULE, EvaluateRuleResponse, {"rule": rule, "snapshot": snapshot}, timeout
         )
 
     async def list_observations(

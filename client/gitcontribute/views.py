@@ -25,9 +25,11 @@ from gitcontribute.enums import (
     JobState,
     MatchedBy,
     Relationship,
+    ReviewState,
     SortOrder,
     SourceApi,
     SyncStatus,
+    Verdict,
 )
 
 _FACET = {
@@ -142,8 +144,27 @@ _CONTRIBUTION_KIND = {
     pb.CONTRIBUTION_KIND_PULL_REQUEST: ContributionKind.PULL_REQUEST,
     pb.CONTRIBUTION_KIND_PULL_REQUEST_REVIEW: ContributionKind.PULL_REQUEST_REVIEW,
     pb.CONTRIBUTION_KIND_REPOSITORY: ContributionKind.REPOSITORY,
+    pb.CONTRIBUTION_KIND_DISCUSSION: ContributionKind.DISCUSSION,
+    pb.CONTRIBUTION_KIND_COMMENT: ContributionKind.COMMENT,
+    pb.CONTRIBUTION_KIND_REVIEW_COMMENT: ContributionKind.REVIEW_COMMENT,
+    pb.CONTRIBUTION_KIND_COMMIT_COMMENT: ContributionKind.COMMIT_COMMENT,
+    pb.CONTRIBUTION_KIND_DISCUSSION_COMMENT: ContributionKind.DISCUSSION_COMMENT,
+    pb.CONTRIBUTION_KIND_MERGE: ContributionKind.MERGE,
+    pb.CONTRIBUTION_KIND_MERGED_PULL_REQUEST: ContributionKind.MERGED_PULL_REQUEST,
+    pb.CONTRIBUTION_KIND_CO_AUTHORED_COMMIT: ContributionKind.CO_AUTHORED_COMMIT,
+    pb.CONTRIBUTION_KIND_CLOSE: ContributionKind.CLOSE,
+    pb.CONTRIBUTION_KIND_LABEL: ContributionKind.LABEL,
 }
-_CONTRIBUTION_SOURCE = {pb.CONTRIBUTION_SOURCE_GITHUB_PROFILE: ContributionSource.GITHUB_PROFILE}
+_CONTRIBUTION_SOURCE = {
+    pb.CONTRIBUTION_SOURCE_GITHUB_PROFILE: ContributionSource.GITHUB_PROFILE,
+    pb.CONTRIBUTION_SOURCE_GITHUB_REPOSITORY: ContributionSource.GITHUB_REPOSITORY,
+}
+_REVIEW_STATE = {
+    pb.REVIEW_STATE_APPROVED: ReviewState.APPROVED,
+    pb.REVIEW_STATE_CHANGES_REQUESTED: ReviewState.CHANGES_REQUESTED,
+    pb.REVIEW_STATE_COMMENTED: ReviewState.COMMENTED,
+    pb.REVIEW_STATE_DISMISSED: ReviewState.DISMISSED,
+}
 _CHANGE_KIND = {
     pb.CHANGE_KIND_LOGIN_REASSIGNED: ChangeKind.LOGIN_REASSIGNED,
     pb.CHANGE_KIND_RENAMED: ChangeKind.RENAMED,
@@ -162,6 +183,7 @@ _FORGET_STATUS = {
     pb.FORGET_STATUS_NOT_FOUND: ForgetStatus.NOT_FOUND,
 }
 _SOURCE_API = {pb.SOURCE_API_GRAPHQL: SourceApi.GRAPHQL, pb.SOURCE_API_REST: SourceApi.REST}
+_VERDICT = {pb.VERDICT_YES: Verdict.YES, pb.VERDICT_NO: Verdict.NO, pb.VERDICT_UNDETERMINED: Verdict.UNDETERMINED}
 _SYNC_STATUS = {
     pb.SYNC_STATUS_COMPLETE: SyncStatus.COMPLETE,
     pb.SYNC_STATUS_PARTIAL: SyncStatus.PARTIAL,
@@ -445,6 +467,8 @@ class Contribution(View[pb.Contribution]):
         "target_url",
         "restricted",
         "count",
+        "state",
+        "commits",
     )
 
     @property
@@ -498,6 +522,16 @@ class Contribution(View[pb.Contribution]):
     def count(self) -> int:
         """The number of commits; 1 for the other kinds."""
         return self._message.count
+
+    @property
+    def state(self) -> ReviewState | None:
+        """For a review that was read from a repository: what it said."""
+        return _REVIEW_STATE.get(self._message.state)
+
+    @property
+    def commits(self) -> int | None:
+        """For a `merged_pull_request`: how many commits it has."""
+        return self._message.commits.value if self._message.HasField("commits") else None
 
 
 class ContributionCoverage(View[pb.ContributionCoverage]):
@@ -662,6 +696,8 @@ class ContributionPeriod(View[pb.ContributionPeriod]):
         "repositories",
         "restricted_in_margins",
         "possibly_private",
+        "hidden_reviews_at_most",
+        "lacks_own_private_work",
     )
 
     @property
@@ -775,6 +811,18 @@ class ContributionPeriod(View[pb.ContributionPeriod]):
         same.
         """
         return self._message.possibly_private
+
+    @property
+    def hidden_reviews_at_most(self) -> int:
+        """How many pull requests may have a review in the period that one from just past its end hides."""
+        return self._message.hidden_reviews_at_most
+
+    @property
+    def lacks_own_private_work(self) -> bool:
+        """It was read with the account's own token, without `repo` and `read:user`. GitHub may then leave private
+        work out of the items and `restricted_count` alike.
+        """
+        return self._message.lacks_own_private_work
 
 
 class ContributionSum(View[pb.ContributionSum]):
@@ -938,7 +986,7 @@ class Doubt(View[pb.Doubt]):
     """One reason why a count may not be all of someone's work."""
 
     __slots__ = ()
-    _fields = ("kind", "detail")
+    _fields = ("kind", "detail", "sync_helps")
 
     @property
     def kind(self) -> DoubtKind | None:
@@ -949,6 +997,28 @@ class Doubt(View[pb.Doubt]):
     def detail(self) -> str:
         """The same, in words."""
         return self._message.detail
+
+    @property
+    def sync_helps(self) -> bool:
+        """Whether a sync of exactly the window, with the same token, can remove it."""
+        return self._message.sync_helps
+
+
+class EvaluateRuleResponse(View[pb.EvaluateRuleResponse]):
+    """A verdict for each of a rule's people."""
+
+    __slots__ = ()
+    _fields = ("people", "snapshot")
+
+    @property
+    def people(self) -> Sequence[PersonVerdict]:
+        """One for each person, in the order in which the rule names them."""
+        return Rows(PersonVerdict, self._message.people)
+
+    @property
+    def snapshot(self) -> SnapshotToken:
+        """The snapshot that was read."""
+        return SnapshotToken._from_server(self._message.snapshot)
 
 
 class ExportResponse(View[pb.ExportResponse]):
@@ -1819,6 +1889,55 @@ class Observation(View[pb.Observation]):
     def compressed_payload(self) -> bytes:
         """A payload over 1 MiB, compressed with zlib. Empty if even that is over 3 MiB; the corpus still holds it."""
         return self._message.compressed_payload
+
+
+class PersonVerdict(View[pb.PersonVerdict]):
+    """How one person fares in a rule."""
+
+    __slots__ = ()
+    _fields = ("refs", "actor_key", "login", "database_id", "verdict", "counts", "last_active_at", "reasons")
+
+    @property
+    def refs(self) -> list[str]:
+        """The refs by which the rule names this person. None for someone who is only in a group that it names."""
+        return list(self._message.refs)
+
+    @property
+    def actor_key(self) -> str:
+        """Empty if the corpus has not seen the account, or the login has had several holders."""
+        return self._message.actor_key
+
+    @property
+    def login(self) -> str:
+        """The login at the snapshot, in GitHub's letter case. Without an actor, the ref."""
+        return self._message.login
+
+    @property
+    def database_id(self) -> int | None:
+        """The account's numeric ID."""
+        return self._message.database_id.value if self._message.HasField("database_id") else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Whether the rule is met."""
+        return _VERDICT.get(self._message.verdict)
+
+    @property
+    def counts(self) -> Sequence[TestResult]:
+        """One for each test, in order."""
+        return Rows(TestResult, self._message.counts)
+
+    @property
+    def last_active_at(self) -> datetime | None:
+        """When the latest item happened that the corpus holds of this person under the rule's filters, of any kind
+        and up to the end of the period. Null: none was seen.
+        """
+        return to_datetime(self._message.last_active_at) if self._message.HasField("last_active_at") else None
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why, in words."""
+        return list(self._message.reasons)
 
 
 class PinnedItem(View[pb.PinnedItem]):
@@ -2904,6 +3023,30 @@ class SyncUsersResponse(View[pb.SyncUsersResponse]):
     def advice(self) -> list[str]:
         """What would let this token read more, or faster."""
         return list(self._message.advice)
+
+
+class TestResult(View[pb.TestResult]):
+    """How one person fares in one test."""
+
+    __slots__ = ()
+    _fields = ("count", "certainty", "verdict")
+
+    @property
+    def count(self) -> int | None:
+        """What was seen. With `in_repositories`, the least count among that many of the person's busiest
+        repositories. Null if nothing is known.
+        """
+        return self._message.count.value if self._message.HasField("count") else None
+
+    @property
+    def certainty(self) -> Certainty | None:
+        """How far the count can be trusted."""
+        return _CERTAINTY.get(self._message.certainty)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Whether the test is met."""
+        return _VERDICT.get(self._message.verdict)
 
 
 class Usage(View[pb.Usage]):

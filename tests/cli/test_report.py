@@ -105,7 +105,12 @@ def test_a_login_that_changed_hands_gets_no_verdict_without_a_lock(cli, hub, eng
     hub.rename("ada", "countess")
     hub.contribute(hub.add_user("ada"), "commit", engine, "2025-02-01")
     sync(cli, f"ada {Q1}")
-    assert columns(cli.json(f"report ada {Q1} --at-least 5"), "verdict") == [("undetermined",)]
+    line = f"report ada {Q1} --at-least 5"
+    assert columns(cli.json(line), "total", "verdict", "login_changed_hands") == [(None, "undetermined", True)]
+    done = cli(line, "--csv")
+    [row] = csv.DictReader(io.StringIO(done.stdout))
+    assert (done.exit_code, row["total"], row["coverage"], row["login_changed_hands"]) == (3, "", "unknown", "True")
+    assert "ada (changed hands)" in cli(line).stdout
 
 
 @pytest.mark.parametrize(
@@ -179,3 +184,45 @@ def test_restricted_work_is_told_in_every_shape_of_report(cli, hub, engine):
     assert "up to 40 more" in cli(f"report bob {Q1} --by month --csv").stderr
     assert cli.json(f"report bob {Q1} --by kind")["restricted_at_most"] == 40
     assert columns(cli.json(f"report bob {Q1} --by person --by kind"), "restricted_at_most") == [(40,)]
+
+
+def test_a_person_in_two_teams_counts_in_each(cli, engine, tmp_path):
+    (tmp_path / "team.csv").write_text("login,Team\nada,core\nada,docs\nbob,docs\n")
+    sync(cli, "ada bob --period 2025")
+    reply = cli.json("report --file team.csv --period 2025H1 --by team --by quarter")
+    assert columns(reply, "Team", "quarter", "total") == [
+        ("core", "2025Q1", 5),
+        ("core", "2025Q2", 1),
+        ("docs", "2025Q1", 6),
+        ("docs", "2025Q2", 1),
+    ]
+    assert (reply["total"]["total"], reply["total"]["last_active_at"]) == (7, "2025-04-01T01:00:00Z")
+    assert columns(cli.json("report ada --period 2024..2025 --by year"), "year", "total") == [
+        ("2024", None),
+        ("2025", 6),
+    ]
+    done = cli("report --file team.csv --period 2025 --by taem")
+    assert (done.exit_code, "Team" in done.stderr) == (2, True)
+
+
+def test_two_periods_side_by_side(cli, hub, engine):
+    hub.contribute("ada", "commit", hub.add_repository("ada", "own"), "2025-05-01", count=3)
+    sync(cli, "ada --period 2025")
+    sync(cli, f"bob {Q1}")
+    line = "report ada bob --period 2025Q2 --compare 2025Q1"
+    assert columns(cli.json(line), "total", "compared_total", "change") == [(4, 5, -1), (None, 1, None)]
+    assert columns(cli.json("report ada --period 2025Q1 --compare 2025Q2 --by repository"), "total", "change") == [
+        (5, 4),
+        (0, -3),
+    ]
+    assert cli(line).stdout.splitlines()[2].split()[-3:] == ["5", "-1", "2025-05-01"]
+    for only, expected in (("--external", 1), ("--except-owner guild", 3)):
+        assert columns(cli.json(f"report ada --period 2025Q2 {only}"), "total") == [(expected,)]
+
+
+def test_no_sync_is_suggested_where_github_would_refuse_again(cli, hub, engine):
+    hub.contribute("ada", "commit", hub.add_repository(hub.add_organization("walled", saml=True), "x"), "2025-02-01")
+    cli(f"sync ada --facet contributions {Q1}")
+    for verb in ("report", "contributions"):
+        done = cli(f"{verb} ada {Q1}")
+        assert (done.exit_code, "SAML" in done.stderr, "gitcontribute sync" in done.stderr) == (3, True, False)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from gitcontribute_server.corpus.read import contributions
+from gitcontribute_server.corpus.read import contribution_filters
 from support.reading import YEAR_2025, between, read_facet, utc
 
 PEOPLE = ["ann", "bob", "cy"]
@@ -72,6 +72,8 @@ def cases(hub):
         ({"kinds": ["commit", "issue"]}, lambda c: c.kind in ("commit", "issue")),
         ({"kinds": ["repository"]}, lambda c: False),
         ({"sources": ["github_profile"]}, lambda c: True),
+        ({"except_owners": ["guild"]}, lambda c: c.repository.owner.login != "guild"),
+        ({"external_only": True, "kinds": ["issue"]}, lambda c: c.repository.owner != c.author and c.kind == "issue"),
         (SPRING, lambda c: SPRING["start"] <= c.occurred_at < SPRING["end"]),
         (
             {"actors": ["ann", "bob"], "kinds": ["commit"], "start": SPRING["start"]},
@@ -83,7 +85,7 @@ def cases(hub):
 
 @pytest.mark.parametrize("few", [1, 10_000], ids=["walking the sort", "led by a filter"])
 def test_every_filter_and_sort(hub, client, made, snapshot, monkeypatch, few):
-    monkeypatch.setattr(contributions, "_FEW", few)
+    monkeypatch.setattr(contribution_filters, "_FEW", few)
     sorts = {"occurred_at": lambda c: c.occurred_at, "count": lambda c: (c.count, c.occurred_at)}
     for filters, matches in cases(hub):
         for sort, key in sorts.items():
@@ -113,6 +115,7 @@ def test_sums_by_every_group(hub, client, made, snapshot):
 
 
 def test_a_sum_over_gaps_is_a_lower_bound(hub, client, made):
+    hub.contribute("ann", "issue", made[0].repository, "2024-12-05")
     client.github.sync_user_contributions(["ann"], **between("2024-12-01", "2025-01-01"))
 
     def bounds(actors, group):

@@ -122,6 +122,7 @@ def test_details_ranks_and_names_are_not_children(hub, sync, changes, ada):
 
 def test_contributions_are_compared_where_both_snapshots_cover_them(hub, client, sync, changes, outsider, ada):
     engine = ada.repositories[0]
+    hub.contribute(ada, "commit", ada.contributions[1].repository, "2024-08-01")  # shows that the read sees into it
     first = sync("ada")
     ada.contributions[0].count += 1
     del ada.contributions[1]

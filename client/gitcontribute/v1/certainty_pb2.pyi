@@ -125,19 +125,23 @@ class Doubt(_message.Message):
 
     KIND_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    SYNC_HELPS_FIELD_NUMBER: _builtins.int
     kind: Global___DoubtKind.ValueType
     """Which."""
     detail: _builtins.str
     """The same, in words."""
+    sync_helps: _builtins.bool
+    """Whether a sync of exactly the window, with the same token, can remove it."""
     def __init__(
         self,
         *,
         kind: Global___DoubtKind.ValueType = ...,
         detail: _builtins.str = ...,
+        sync_helps: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "kind", b"kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "kind", b"kind", "sync_helps", b"sync_helps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

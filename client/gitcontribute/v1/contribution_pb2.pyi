@@ -36,31 +36,71 @@ class _ContributionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cont
     CONTRIBUTION_KIND_UNSPECIFIED: _ContributionKind.ValueType  # 0
     """Not set."""
     CONTRIBUTION_KIND_COMMIT: _ContributionKind.ValueType  # 1
-    """A day's commits to one repository."""
+    """On a profile, a day's commits to one repository. In a repository, one commit on its default branch."""
     CONTRIBUTION_KIND_ISSUE: _ContributionKind.ValueType  # 2
     """An issue opened."""
     CONTRIBUTION_KIND_PULL_REQUEST: _ContributionKind.ValueType  # 3
     """A pull request opened."""
     CONTRIBUTION_KIND_PULL_REQUEST_REVIEW: _ContributionKind.ValueType  # 4
-    """A review. GitHub shows only the latest of each pull request."""
+    """A review. A profile shows only the latest of each pull request. A repository has all but its author's own."""
     CONTRIBUTION_KIND_REPOSITORY: _ContributionKind.ValueType  # 5
     """A repository made."""
+    CONTRIBUTION_KIND_DISCUSSION: _ContributionKind.ValueType  # 6
+    """A discussion opened."""
+    CONTRIBUTION_KIND_COMMENT: _ContributionKind.ValueType  # 7
+    """A comment on an issue or a pull request."""
+    CONTRIBUTION_KIND_REVIEW_COMMENT: _ContributionKind.ValueType  # 8
+    """A comment on a pull request's code, or a reply to one."""
+    CONTRIBUTION_KIND_COMMIT_COMMENT: _ContributionKind.ValueType  # 9
+    """A comment on a commit."""
+    CONTRIBUTION_KIND_DISCUSSION_COMMENT: _ContributionKind.ValueType  # 10
+    """A comment in a discussion, or a reply to one."""
+    CONTRIBUTION_KIND_MERGE: _ContributionKind.ValueType  # 11
+    """A pull request merged, credited to who merged it."""
+    CONTRIBUTION_KIND_MERGED_PULL_REQUEST: _ContributionKind.ValueType  # 12
+    """A pull request merged, credited to its author."""
+    CONTRIBUTION_KIND_CO_AUTHORED_COMMIT: _ContributionKind.ValueType  # 13
+    """A commit on the default branch, credited to a co-author."""
+    CONTRIBUTION_KIND_CLOSE: _ContributionKind.ValueType  # 14
+    """An issue or a pull request closed. A merge is no close."""
+    CONTRIBUTION_KIND_LABEL: _ContributionKind.ValueType  # 15
+    """A label added to an issue or a pull request."""
 
 class ContributionKind(_ContributionKind, metaclass=_ContributionKindEnumTypeWrapper):
-    """What was contributed."""
+    """What was contributed. A profile has the first five kinds, and a repository all but `repository`."""
 
 CONTRIBUTION_KIND_UNSPECIFIED: ContributionKind.ValueType  # 0
 """Not set."""
 CONTRIBUTION_KIND_COMMIT: ContributionKind.ValueType  # 1
-"""A day's commits to one repository."""
+"""On a profile, a day's commits to one repository. In a repository, one commit on its default branch."""
 CONTRIBUTION_KIND_ISSUE: ContributionKind.ValueType  # 2
 """An issue opened."""
 CONTRIBUTION_KIND_PULL_REQUEST: ContributionKind.ValueType  # 3
 """A pull request opened."""
 CONTRIBUTION_KIND_PULL_REQUEST_REVIEW: ContributionKind.ValueType  # 4
-"""A review. GitHub shows only the latest of each pull request."""
+"""A review. A profile shows only the latest of each pull request. A repository has all but its author's own."""
 CONTRIBUTION_KIND_REPOSITORY: ContributionKind.ValueType  # 5
 """A repository made."""
+CONTRIBUTION_KIND_DISCUSSION: ContributionKind.ValueType  # 6
+"""A discussion opened."""
+CONTRIBUTION_KIND_COMMENT: ContributionKind.ValueType  # 7
+"""A comment on an issue or a pull request."""
+CONTRIBUTION_KIND_REVIEW_COMMENT: ContributionKind.ValueType  # 8
+"""A comment on a pull request's code, or a reply to one."""
+CONTRIBUTION_KIND_COMMIT_COMMENT: ContributionKind.ValueType  # 9
+"""A comment on a commit."""
+CONTRIBUTION_KIND_DISCUSSION_COMMENT: ContributionKind.ValueType  # 10
+"""A comment in a discussion, or a reply to one."""
+CONTRIBUTION_KIND_MERGE: ContributionKind.ValueType  # 11
+"""A pull request merged, credited to who merged it."""
+CONTRIBUTION_KIND_MERGED_PULL_REQUEST: ContributionKind.ValueType  # 12
+"""A pull request merged, credited to its author."""
+CONTRIBUTION_KIND_CO_AUTHORED_COMMIT: ContributionKind.ValueType  # 13
+"""A commit on the default branch, credited to a co-author."""
+CONTRIBUTION_KIND_CLOSE: ContributionKind.ValueType  # 14
+"""An issue or a pull request closed. A merge is no close."""
+CONTRIBUTION_KIND_LABEL: ContributionKind.ValueType  # 15
+"""A label added to an issue or a pull request."""
 Global___ContributionKind: _TypeAlias = ContributionKind  # noqa: Y015
 
 class _ContributionSource:
@@ -73,6 +113,8 @@ class _ContributionSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Co
     """Not set."""
     CONTRIBUTION_SOURCE_GITHUB_PROFILE: _ContributionSource.ValueType  # 1
     """The contributions that GitHub counts on a profile."""
+    CONTRIBUTION_SOURCE_GITHUB_REPOSITORY: _ContributionSource.ValueType  # 2
+    """What was read from the repositories of a project."""
 
 class ContributionSource(_ContributionSource, metaclass=_ContributionSourceEnumTypeWrapper):
     """Where a contribution was learned of."""
@@ -81,7 +123,41 @@ CONTRIBUTION_SOURCE_UNSPECIFIED: ContributionSource.ValueType  # 0
 """Not set."""
 CONTRIBUTION_SOURCE_GITHUB_PROFILE: ContributionSource.ValueType  # 1
 """The contributions that GitHub counts on a profile."""
+CONTRIBUTION_SOURCE_GITHUB_REPOSITORY: ContributionSource.ValueType  # 2
+"""What was read from the repositories of a project."""
 Global___ContributionSource: _TypeAlias = ContributionSource  # noqa: Y015
+
+class _ReviewState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReviewStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReviewState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REVIEW_STATE_UNSPECIFIED: _ReviewState.ValueType  # 0
+    """Not set."""
+    REVIEW_STATE_APPROVED: _ReviewState.ValueType  # 1
+    """It approved."""
+    REVIEW_STATE_CHANGES_REQUESTED: _ReviewState.ValueType  # 2
+    """It asked for changes."""
+    REVIEW_STATE_COMMENTED: _ReviewState.ValueType  # 3
+    """It only commented."""
+    REVIEW_STATE_DISMISSED: _ReviewState.ValueType  # 4
+    """It was dismissed later."""
+
+class ReviewState(_ReviewState, metaclass=_ReviewStateEnumTypeWrapper):
+    """What a review said."""
+
+REVIEW_STATE_UNSPECIFIED: ReviewState.ValueType  # 0
+"""Not set."""
+REVIEW_STATE_APPROVED: ReviewState.ValueType  # 1
+"""It approved."""
+REVIEW_STATE_CHANGES_REQUESTED: ReviewState.ValueType  # 2
+"""It asked for changes."""
+REVIEW_STATE_COMMENTED: ReviewState.ValueType  # 3
+"""It only commented."""
+REVIEW_STATE_DISMISSED: ReviewState.ValueType  # 4
+"""It was dismissed later."""
+Global___ReviewState: _TypeAlias = ReviewState  # noqa: Y015
 
 class _ContributionSort:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -159,6 +235,8 @@ class Contribution(_message.Message):
     TARGET_URL_FIELD_NUMBER: _builtins.int
     RESTRICTED_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    COMMITS_FIELD_NUMBER: _builtins.int
     actor_key: _builtins.str
     """The contributor's key."""
     login: _builtins.str
@@ -171,6 +249,8 @@ class Contribution(_message.Message):
     """GitHub's own flag. Work that GitHub hides is never an item: see `ContributionPeriod.restricted_count`."""
     count: _builtins.int
     """The number of commits; 1 for the other kinds."""
+    state: Global___ReviewState.ValueType
+    """For a review that was read from a repository: what it said."""
     @_builtins.property
     def occurred_at(self) -> _timestamp_pb2.Timestamp:
         """When it happened. For commits GitHub gives Pacific midnight: take the UTC date as a label, and do not convert it.
@@ -189,6 +269,10 @@ class Contribution(_message.Message):
     def target_url(self) -> _wrappers_pb2.StringValue:
         """The target's page when it was read. Null for commits."""
 
+    @_builtins.property
+    def commits(self) -> _wrappers_pb2.Int64Value:
+        """For a `merged_pull_request`: how many commits it has."""
+
     def __init__(
         self,
         *,
@@ -202,10 +286,12 @@ class Contribution(_message.Message):
         target_url: _wrappers_pb2.StringValue | None = ...,
         restricted: _builtins.bool = ...,
         count: _builtins.int = ...,
+        state: Global___ReviewState.ValueType = ...,
+        commits: _wrappers_pb2.Int64Value | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["occurred_at", b"occurred_at", "repository", b"repository", "target_node_id", b"target_node_id", "target_url", b"target_url"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["commits", b"commits", "occurred_at", b"occurred_at", "repository", b"repository", "target_node_id", b"target_node_id", "target_url", b"target_url"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "count", b"count", "kind", b"kind", "login", b"login", "occurred_at", b"occurred_at", "repository", b"repository", "restricted", b"restricted", "source", b"source", "target_node_id", b"target_node_id", "target_url", b"target_url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "commits", b"commits", "count", b"count", "kind", b"kind", "login", b"login", "occurred_at", b"occurred_at", "repository", b"repository", "restricted", b"restricted", "source", b"source", "state", b"state", "target_node_id", b"target_node_id", "target_url", b"target_url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -303,6 +389,8 @@ class ContributionPeriod(_message.Message):
     REPOSITORIES_FIELD_NUMBER: _builtins.int
     RESTRICTED_IN_MARGINS_FIELD_NUMBER: _builtins.int
     POSSIBLY_PRIVATE_FIELD_NUMBER: _builtins.int
+    HIDDEN_REVIEWS_AT_MOST_FIELD_NUMBER: _builtins.int
+    LACKS_OWN_PRIVATE_WORK_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """Whether every item was read."""
     reason: _errors_pb2.ErrorReason.ValueType
@@ -311,6 +399,12 @@ class ContributionPeriod(_message.Message):
     """Always viewer."""
     possibly_private: _builtins.bool
     """It is wholly empty, and so was the actor's whole year when it was read. A private profile looks the same."""
+    hidden_reviews_at_most: _builtins.int
+    """How many pull requests may have a review in the period that one from just past its end hides."""
+    lacks_own_private_work: _builtins.bool
+    """It was read with the account's own token, without `repo` and `read:user`. GitHub may then leave private work out of
+    the items and `restricted_count` alike.
+    """
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
         """The first instant inside it."""
@@ -398,10 +492,12 @@ class ContributionPeriod(_message.Message):
         repositories: _abc.Iterable[Global___RepositoryTotal] | None = ...,
         restricted_in_margins: _wrappers_pb2.Int64Value | None = ...,
         possibly_private: _builtins.bool = ...,
+        hidden_reviews_at_most: _builtins.int = ...,
+        lacks_own_private_work: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["calendar_total", b"calendar_total", "covered_until", b"covered_until", "end", b"end", "observed_at", b"observed_at", "organization", b"organization", "restricted_count", b"restricted_count", "restricted_in_margins", b"restricted_in_margins", "start", b"start", "total_commits", b"total_commits", "total_issues", b"total_issues", "total_pull_request_reviews", b"total_pull_request_reviews", "total_pull_requests", b"total_pull_requests", "total_repositories", b"total_repositories", "viewer", b"viewer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_scope", b"authorization_scope", "calendar_total", b"calendar_total", "complete", b"complete", "covered_until", b"covered_until", "days", b"days", "end", b"end", "observed_at", b"observed_at", "organization", b"organization", "possibly_private", b"possibly_private", "reason", b"reason", "repositories", b"repositories", "restricted_count", b"restricted_count", "restricted_in_margins", b"restricted_in_margins", "start", b"start", "total_commits", b"total_commits", "total_issues", b"total_issues", "total_pull_request_reviews", b"total_pull_request_reviews", "total_pull_requests", b"total_pull_requests", "total_repositories", b"total_repositories", "viewer", b"viewer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_scope", b"authorization_scope", "calendar_total", b"calendar_total", "complete", b"complete", "covered_until", b"covered_until", "days", b"days", "end", b"end", "hidden_reviews_at_most", b"hidden_reviews_at_most", "lacks_own_private_work", b"lacks_own_private_work", "observed_at", b"observed_at", "organization", b"organization", "possibly_private", b"possibly_private", "reason", b"reason", "repositories", b"repositories", "restricted_count", b"restricted_count", "restricted_in_margins", b"restricted_in_margins", "start", b"start", "total_commits", b"total_commits", "total_issues", b"total_issues", "total_pull_request_reviews", b"total_pull_request_reviews", "total_pull_requests", b"total_pull_requests", "total_repositories", b"total_repositories", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,6 +10,7 @@ from gitcontribute.v1 import erasure_pb2 as gitcontribute_dot_v1_dot_erasure__pb
 from gitcontribute.v1 import export_pb2 as gitcontribute_dot_v1_dot_export__pb2
 from gitcontribute.v1 import facet_pb2 as gitcontribute_dot_v1_dot_facet__pb2
 from gitcontribute.v1 import observation_pb2 as gitcontribute_dot_v1_dot_observation__pb2
+from gitcontribute.v1 import rule_pb2 as gitcontribute_dot_v1_dot_rule__pb2
 from gitcontribute.v1 import snapshot_pb2 as gitcontribute_dot_v1_dot_snapshot__pb2
 from gitcontribute.v1 import stats_pb2 as gitcontribute_dot_v1_dot_stats__pb2
 
@@ -77,6 +78,11 @@ class CorpusServiceStub:
                 '/gitcontribute.v1.CorpusService/SummarizeContributions',
                 request_serializer=gitcontribute_dot_v1_dot_contribution__pb2.SummarizeContributionsRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_contribution__pb2.SummarizeContributionsResponse.FromString,
+                _registered_method=True)
+        self.EvaluateRule = channel.unary_unary(
+                '/gitcontribute.v1.CorpusService/EvaluateRule',
+                request_serializer=gitcontribute_dot_v1_dot_rule__pb2.EvaluateRuleRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_rule__pb2.EvaluateRuleResponse.FromString,
                 _registered_method=True)
         self.ListObservations = channel.unary_unary(
                 '/gitcontribute.v1.CorpusService/ListObservations',
@@ -178,6 +184,14 @@ class CorpusServiceServicer:
 
     def SummarizeContributions(self, request, context):
         """Adds up contributions by actor, repository, owner, kind or month.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EvaluateRule(self, request, context):
+        """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing unseen could
+        tip it, and otherwise undetermined.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -291,6 +305,11 @@ def add_CorpusServiceServicer_to_server(servicer, server):
                     servicer.SummarizeContributions,
                     request_deserializer=gitcontribute_dot_v1_dot_contribution__pb2.SummarizeContributionsRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_contribution__pb2.SummarizeContributionsResponse.SerializeToString,
+            ),
+            'EvaluateRule': grpc.unary_unary_rpc_method_handler(
+                    servicer.EvaluateRule,
+                    request_deserializer=gitcontribute_dot_v1_dot_rule__pb2.EvaluateRuleRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_rule__pb2.EvaluateRuleResponse.SerializeToString,
             ),
             'ListObservations': grpc.unary_unary_rpc_method_handler(
                     servicer.ListObservations,
@@ -533,6 +552,33 @@ class CorpusService:
             '/gitcontribute.v1.CorpusService/SummarizeContributions',
             gitcontribute_dot_v1_dot_contribution__pb2.SummarizeContributionsRequest.SerializeToString,
             gitcontribute_dot_v1_dot_contribution__pb2.SummarizeContributionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EvaluateRule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.CorpusService/EvaluateRule',
+            gitcontribute_dot_v1_dot_rule__pb2.EvaluateRuleRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_rule__pb2.EvaluateRuleResponse.FromString,
             options,
             channel_credentials,
             insecure,

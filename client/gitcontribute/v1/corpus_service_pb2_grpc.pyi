@@ -11,6 +11,7 @@ from gitcontribute.v1 import erasure_pb2 as _erasure_pb2
 from gitcontribute.v1 import export_pb2 as _export_pb2
 from gitcontribute.v1 import facet_pb2 as _facet_pb2
 from gitcontribute.v1 import observation_pb2 as _observation_pb2
+from gitcontribute.v1 import rule_pb2 as _rule_pb2
 from gitcontribute.v1 import snapshot_pb2 as _snapshot_pb2
 from gitcontribute.v1 import stats_pb2 as _stats_pb2
 from grpc import aio as _aio
@@ -55,6 +56,10 @@ class CorpusServiceStub:
     """Lists an actor's synced periods, with GitHub's totals and calendar."""
     SummarizeContributions: _grpc.UnaryUnaryMultiCallable[_contribution_pb2.SummarizeContributionsRequest, _contribution_pb2.SummarizeContributionsResponse]
     """Adds up contributions by actor, repository, owner, kind or month."""
+    EvaluateRule: _grpc.UnaryUnaryMultiCallable[_rule_pb2.EvaluateRuleRequest, _rule_pb2.EvaluateRuleResponse]
+    """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing unseen could
+    tip it, and otherwise undetermined.
+    """
     ListObservations: _grpc.UnaryUnaryMultiCallable[_observation_pb2.ListObservationsRequest, _observation_pb2.ListObservationsResponse]
     """Lists an actor's raw observations, with their provenance."""
     GetStats: _grpc.UnaryUnaryMultiCallable[_stats_pb2.GetStatsRequest, _stats_pb2.GetStatsResponse]
@@ -97,6 +102,10 @@ class CorpusServiceAsyncStub(CorpusServiceStub):
     """Lists an actor's synced periods, with GitHub's totals and calendar."""
     SummarizeContributions: _aio.UnaryUnaryMultiCallable[_contribution_pb2.SummarizeContributionsRequest, _contribution_pb2.SummarizeContributionsResponse]  # type: ignore[assignment]
     """Adds up contributions by actor, repository, owner, kind or month."""
+    EvaluateRule: _aio.UnaryUnaryMultiCallable[_rule_pb2.EvaluateRuleRequest, _rule_pb2.EvaluateRuleResponse]  # type: ignore[assignment]
+    """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing unseen could
+    tip it, and otherwise undetermined.
+    """
     ListObservations: _aio.UnaryUnaryMultiCallable[_observation_pb2.ListObservationsRequest, _observation_pb2.ListObservationsResponse]  # type: ignore[assignment]
     """Lists an actor's raw observations, with their provenance."""
     GetStats: _aio.UnaryUnaryMultiCallable[_stats_pb2.GetStatsRequest, _stats_pb2.GetStatsResponse]  # type: ignore[assignment]
@@ -178,6 +187,16 @@ class CorpusServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_contribution_pb2.SummarizeContributionsResponse, _abc.Awaitable[_contribution_pb2.SummarizeContributionsResponse]]:
         """Adds up contributions by actor, repository, owner, kind or month."""
+
+    @_abc_1.abstractmethod
+    def EvaluateRule(
+        self,
+        request: _rule_pb2.EvaluateRuleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_rule_pb2.EvaluateRuleResponse, _abc.Awaitable[_rule_pb2.EvaluateRuleResponse]]:
+        """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing unseen could
+        tip it, and otherwise undetermined.
+        """
 
     @_abc_1.abstractmethod
     def ListObservations(

@@ -1,6 +1,7 @@
 """What `contributions` and `report` share: their filters, who a roster's members are, and what is missing."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,7 +11,7 @@ import typer
 
 from gitcontribute.enums import ContributionKindText
 from gitcontribute_server.cli import options
-from gitcontribute_server.cli.accounts import Accounts
+from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.inputs.periods import Period, parse_period, settled_until
@@ -19,7 +20,7 @@ from gitcontribute_server.model.wording import listed
 lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
-    from gitcontribute import Actor, Client, ContributionCoverage, SnapshotToken
+    from gitcontribute import Client, ContributionCoverage, Doubt, SnapshotToken
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,30 @@ class Selection:
     owner: Annotated[
         list[str] | None, typer.Option(metavar="LOGIN", help="Only in this owner's repositories. Repeatable.")
     ] = None
+    except_owner: Annotated[
+        list[str] | None, typer.Option(metavar="LOGIN", help="Not in this owner's repositories. Repeatable.")
+    ] = None
+    external: Annotated[
+        bool, typer.Option("--external", help="Only in repositories that the contributor does not own.")
+    ] = False
     org: options.Organization = None
 
     @cached_property
     def window(self) -> Period | None:
         return None if self.period is None else parse_period(self.period)
 
+    def places(self) -> dict[str, Any]:
+        """The filters on where work was done, as a request and a rule both name them."""
+        return {
+            "repositories": self.repo,
+            "repository_owners": self.owner,
+            "except_owners": self.except_owner,
+            "external_only": self.external,
+            "organization_node_id": options.organization_key(self.org),
+        }
+
     def request(self) -> dict[str, Any]:
-        filters = {"kinds": self.kind, "repositories": self.repo, "repository_owners": self.owner}
-        bounds = vars(self.window) if self.window else {}
-        return filters | bounds | {"organization_node_id": options.organization_key(self.org)}
+        return {"kinds": self.kind, **self.places(), **(vars(self.window) if self.window else {})}
 
 
 @dataclass(eq=False)
@@ -53,41 +68,47 @@ class Person:
     """One account, however often and under whatever logins the roster lists it."""
 
     member: RosterEntry
-    actor: Actor | None
-    """None if the corpus has not seen it."""
-    doubtful: bool
-    """The login has had several holders, and no lock says which is meant."""
+    ref: str | None
+    """What to ask the server about. None if the lock says that the login named nobody."""
     coverage: ContributionCoverage | None = None
 
     @property
     def login(self) -> str:
-        return self.actor.login if self.actor else self.member.login or self.member.ref
+        return (self.coverage and self.coverage.login) or self.member.login or self.member.ref
 
     @property
     def status(self) -> str:
         return str(self.coverage.status) if self.coverage else "unknown"
 
+    @property
+    def doubts(self) -> Sequence[Doubt]:
+        return self.coverage.doubts if self.coverage else ()
+
+    @property
+    def changed_hands(self) -> bool:
+        return any(doubt.kind == "login_changed_hands" for doubt in self.doubts)
+
 
 def find_people(client: Client, accounts: Accounts, snapshot: SnapshotToken | None) -> list[Person]:
-
     refs = [accounts.ref_of(member) for member in accounts.members]
     asked = list(dict.fromkeys(filter(None, refs)))
     results = in_batches(client.corpus.get_actors, asked, snapshot=snapshot).results if asked else []
-    matches = {result.ref: result for result in results}
+    keys = {each.ref: actor.key for each in results if (actor := each.actor) and not each.previous_holders}
     people: dict[str, Person] = {}
     for member, ref in zip(accounts.members, refs, strict=True):
-        match = matches.get(ref or "")
-        person = Person(member, match.actor if match else None, bool(match and match.previous_holders))
-        first = people.setdefault(person.actor.key if person.actor else ref or member.identity, person)
-        first.member.absorb(member)
+        identity = keys.get(ref, ref) if ref else f"nobody:{member.identity}"
+        people.setdefault(identity, Person(member, ref)).member.absorb(member)
     return list(people.values())
 
 
-def add_coverage(people: Sequence[Person], coverage: Sequence[ContributionCoverage]) -> None:
-    by_key = {each.ref: each for each in coverage}
+def refs_in_calls(people: Sequence[Person]) -> Iterator[list[str]]:
+    return in_calls(person.ref for person in people if person.ref)
+
+
+def add_coverage(people: Sequence[Person], coverage: Iterable[ContributionCoverage]) -> None:
+    by_ref = {each.ref: each for each in coverage}
     for person in people:
-        if person.actor and person.actor.key in by_key:
-            person.coverage = by_key[person.actor.key]
+        person.coverage = by_ref.get(person.ref or "")
 
 
 def restricted_at_most(people: Sequence[Person]) -> int:
@@ -96,44 +117,45 @@ def restricted_at_most(people: Sequence[Person]) -> int:
 
 def note_doubts(people: Sequence[Person], selection: Selection, accounts: Accounts, connection: Connection) -> bool:
     """Says whose contributions are not all there, and how to mend that. Returns whether everyone's are."""
-    window = selection.window
-    unknown = [person for person in people if person.status == "unknown"]
-    gapped = [person for person in people if person.status == "partial"] if window else []
-    withheld = [person for person in people if person.status == "withheld"]
-    remarks = (
-        ("Not synced, so unknown rather than zero", unknown),
-        ("Synced with gaps, so there may be more", gapped),
-        ("Withheld from this key", withheld),
-        ("Not a user, so GitHub counts nothing", [person for person in people if person.status == "not_applicable"]),
-        (
-            "Wholly empty, as a private profile is too",
-            [p for p in people if p.coverage and p.coverage.possibly_private],
-        ),
-        ("Changed hands, so this is its latest holder (a lock file pins one)", [p for p in people if p.doubtful]),
-    )
-    for remark, group in remarks:
-        if group:
-            note(f"{remark}: {listed(person.login for person in group)}.", "yellow")
+    # Without a period, all the time that was not synced is a gap.
+    passed_over = {"restricted_work", "unknown_name", *([] if selection.window else ["gaps"])}
+    groups: dict[str, list[str]] = defaultdict(list)
+    mendable, too_recent = [], False
+    for person in people:
+        if not person.ref:
+            groups["The lock pins no account to the login"].append(person.login)
+        doubts = [doubt for doubt in person.doubts if doubt.kind not in passed_over]
+        for doubt in doubts:
+            groups[doubt.detail].append(person.login)
+        helped = {doubt.kind for doubt in doubts if doubt.sync_helps}
+        if helped == {"gaps"} and person.coverage and not has_mendable_gaps(person.coverage):
+            too_recent = True
+        elif helped:
+            mendable.append(person.member)
 
+    for remark, logins in groups.items():
+        note(f"{remark}: {listed(logins)}.", "yellow")
     if hidden := restricted_at_most(people):
         note(f"GitHub counts up to {hidden:,} more as private, and does not list them.")
-    reviewers = [person for person in people if person.coverage and person.coverage.hidden_reviews_at_most]
-    if reviewers:
-        names = listed(person.login for person in reviewers)
-        note(f"Synced as part of a longer period, where a later review can hide an earlier one: {names}.", "yellow")
-
-    mendable = [person for person in gapped if person.coverage and has_mendable_gaps(person.coverage)]
-    if len(mendable) < len(gapped):
+    if too_recent:
         note("Commits arrive late, so nothing is covered from yesterday on.")
-    if missing := [person.member for person in dict.fromkeys(unknown + mendable + reviewers)]:
-        period = str(window or datetime.now(UTC).year)
+    if mendable:
+        period = str(selection.window or datetime.now(UTC).year)
         scope = ["--org", selection.org] if selection.org else []
-        words = [*accounts.words(missing), "--facet", "contributions", "--period", period, *scope]
+        words = [*accounts.words(mendable), "--facet", "contributions", "--period", period, *scope]
         note(f"To read what is missing: {connection.command('sync', *words)}")
-    return not (unknown or gapped or withheld)
+    whole = ("complete", "not_applicable", *([] if selection.window else ["partial"]))
+    return all(person.status in whole for person in people)
+
+
+def note_unknown_names(pages: Sequence[Any]) -> bool:
+    """Returns whether the filters name a repository or owner that the corpus does not know."""
+    if names := pages and pages[0].unknown_names:
+        note(f"The corpus has no contribution at all in {listed(names)}. Is it misspelt, or renamed?", "yellow")
+    return bool(names)
 
 
 def has_mendable_gaps(coverage: ContributionCoverage) -> bool:
     """Whether a sync could cover more now."""
     early = (gap.start is None or gap.start < settled_until() for gap in coverage.gaps)
-    return coverage.status in ("unknown", "partial") and any(early)
+    return any(doubt.sync_helps for doubt in coverage.doubts) and any(early)

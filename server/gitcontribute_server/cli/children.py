@@ -16,11 +16,11 @@ _DETAILS: dict[str, Callable[[Any], str]] = {
 }
 
 
-def child_name(item: Any, include_private: bool) -> str:
+def child_name(item: Any) -> str:
     """The account, repository, team or link that a `FacetItem` names."""
     held = _held(item)
     parts = [held, *(value for value in held.values() if isinstance(value, dict))]
-    names = [name for part in parts if (name := _name(part, include_private))]
+    names = [name for part in parts if (name := _name(part))]
     return ": ".join(names) or " ".join(str(value) for value in held.values() if value)
 
 
@@ -33,9 +33,9 @@ def _held(item: Any) -> _Fields:
     return next((value for value in item.to_dict().values() if value is not None), {})
 
 
-def _name(part: _Fields, include_private: bool) -> str | None:
+def _name(part: _Fields) -> str | None:
     if "login" in part:
         return str(part["login"] or f"(forgotten, ID {part['database_id']})")
     if "full_name" in part:
-        return PRIVATE if part["is_private"] and not include_private else str(part["full_name"])
+        return str(part["full_name"] or PRIVATE)
     return part.get("slug") or part.get("url")

@@ -148,20 +148,7 @@ def print_csv(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     writer.writerows(map(csv_cell, row) for row in rows)
 
 
-def without_private_names(document: Any) -> Any:
-    """A copy of a result's `to_dict()` with nothing that names or leads to a private repository."""
-    if isinstance(document, list):
-        return [without_private_names(item) for item in document]
-    if not isinstance(document, dict):
-        return document
-    repository = document.get("repository")
-    if isinstance(repository, dict) and repository["is_private"]:
-        targets = {name: None for name in document if name.startswith("target_")}
-        return document | targets | {"repository": dict.fromkeys(repository) | {"is_private": True}}
-    return {name: without_private_names(value) for name, value in document.items()}
-
-
-def repository_name(repository: Repository | None, include_private: bool) -> str:
+def repository_name(repository: Repository | None) -> str:
     if repository is None:
         return ""
-    return PRIVATE if repository.is_private and not include_private else repository.full_name
+    return repository.full_name or PRIVATE

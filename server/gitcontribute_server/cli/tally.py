@@ -1,36 +1,37 @@
-"""Adds up contributions for a report, and says how far each sum can be trusted."""
+"""Groups the server's sums into a report's rows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import product
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from gitcontribute.enums import Certainty
 from gitcontribute_server.cli.activity import Person
 from gitcontribute_server.cli.output import PRIVATE, repository_name
 from gitcontribute_server.inputs.periods import Period
+from gitcontribute_server.model import certainty
 
 if TYPE_CHECKING:
     from gitcontribute import ContributionSum
 
-Dimension = Literal["person", "month", "owner", "repository", "kind"]
-Certainty = Literal["complete", "lower_bound", "unknown", "not_applicable"]
-Verdict = Literal["yes", "no", "undetermined"]
+TIMES = ("month", "quarter", "year")
+OF_ITEMS = ("owner", "repository", "kind")
+DIMENSIONS = ("person", *TIMES, *OF_ITEMS)
+"""Any other dimension is a column of the roster."""
 
-_Slot = tuple[Person | None, str]
-"""A person, or everyone, and a month, or the whole period."""
-_Groups = dict[tuple[str, ...], Counter[str]]
-"""A slot's counts of each kind, by the labels of the other dimensions."""
+type _Labels = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Row:
     person: Person | None
-    """None if the row is about everyone."""
-    labels: dict[Dimension, str]
-    kinds: Counter[str]
+    """None if the row is about several people."""
+    labels: dict[str, str]
     certainty: Certainty
+    kinds: Counter[str] = field(default_factory=Counter)
+    last_active_at: datetime | None = None
 
     def count(self, kind: str | None = None) -> int | None:
         """Of one kind, or of all. None where a zero would be a guess."""
@@ -42,83 +43,90 @@ class Row:
     def restricted_at_most(self) -> int | None:
         return self.person.coverage.restricted_at_most if self.person and self.person.coverage else None
 
-    def reaches(self, threshold: int) -> Verdict:
-        """Whether the person made that many. "No" only if nothing that was not seen could tip it."""
-        count = self.count()
-        if count is None or self.person is None or self.person.coverage is None or self.person.doubtful:
-            return "undetermined"
-        if count >= threshold:
-            return "yes"
-        hidden = (self.restricted_at_most or 0) + self.person.coverage.hidden_reviews_at_most
-        proven = self.certainty == "complete" and count + hidden < threshold
-        return "no" if proven else "undetermined"
+    @property
+    def key(self) -> tuple[str | None, ...]:
+        """The same for this row in another period's tally."""
+        return self.person.member.identity if self.person else None, *self.labels.values()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
+class _Slot:
+    """One person or group in one span of time."""
+
+    certainties: set[Certainty] = field(default_factory=set)
+    sums: list[ContributionSum] = field(default_factory=list)
+
+
 class Tally:
-    people: Sequence[Person]
-    sums: Sequence[ContributionSum]
-    """Grouped by actor and kind, and by repository or month where the rows will be."""
-    period: Period
-    include_private: bool
-    filters_known: bool
-    """False if the corpus does not know a repository or owner that was asked about: it may have another name."""
+    """`sums` are grouped by actor and kind, and by repository or month where the rows will be."""
 
-    def rows(self, by: Sequence[Dimension]) -> list[Row]:
-        """Every person and month has a row, so that a missing one is never taken for zero."""
-        people: Sequence[Person | None] = self.people if "person" in by else [None]
-        months = (
-            {f"{month.start:%Y-%m}": month for month in self.period.months()} if "month" in by else {"": self.period}
-        )
-        others = [name for name in by if name not in ("person", "month")]
-        groups = self._groups(by, others)
+    def __init__(self, people: Sequence[Person], sums: Iterable[ContributionSum], period: Period) -> None:
+        self.people, self.period = people, period
+        self._sums: dict[str, list[ContributionSum]] = defaultdict(list)
+        for each in sums:
+            self._sums[each.actor_key].append(each)
+
+    def rows(self, by: Sequence[str]) -> list[Row]:
+        """Every person, group and span of time has a row, so that a missing one is never taken for zero."""
+        columns = [name for name in by if name not in DIMENSIONS]
+        times, of_items = ([name for name in by if name in names] for names in (TIMES, OF_ITEMS))
+        months = [f"{month.start:%Y-%m}" for month in self.period.months()] if times else [""]
+        spans = {month: tuple(_time_label(month, name) for name in times) for month in months}
+
+        slots: dict[tuple[Person | None, _Labels], _Slot] = defaultdict(_Slot)
+        for person in self.people:
+            cells = self._cells(person, months)
+            for group in product(*(person.member.columns.get(name) or [""] for name in columns)):
+                for month, cell in cells.items():
+                    slot = slots[person if "person" in by else None, group + spans[month]]
+                    slot.certainties |= cell.certainties
+                    slot.sums += cell.sums
 
         rows = []
-        for person, (month, window) in product(people, months.items()):
-            certainty = _certainty([person] if person else self.people, window)
-            if certainty == "complete" and not self.filters_known:
-                certainty = "lower_bound"
-            found = groups.get((person, month)) or {("",) * len(others): Counter()}
-            for names, kinds in sorted(found.items(), key=lambda group: (-group[1].total(), group[0])):
-                labels: dict[Dimension, str] = {"person": person.login if person else "", "month": month}
-                labels.update(zip(others, names, strict=True))
-                # Items can lie in a gap: those of a partial read, and of the last two days.
-                known = "lower_bound" if certainty == "unknown" and kinds else certainty
-                rows.append(Row(person, {name: labels[name] for name in by}, kinds, known))
+        for (one, names), slot in slots.items():
+            labels = {"person": one.login if one else "", **dict(zip(columns + times, names, strict=True))}
+            rows += _rows_of(slot, one, {name: labels.get(name, "") for name in by}, of_items)
         return rows
 
     def total(self) -> Row:
         return self.rows([])[0]
 
-    def _groups(self, by: Sequence[Dimension], others: Sequence[Dimension]) -> dict[_Slot, _Groups]:
-        owners = {person.actor.key: person for person in self.people if person.actor}
-        groups: dict[_Slot, _Groups] = defaultdict(lambda: defaultdict(Counter))
-        for each in self.sums:
-            slot = owners[each.actor_key] if "person" in by else None, each.month if "month" in by else ""
-            groups[slot][tuple(self._label(each, name) for name in others)][str(each.kind)] += each.count
-        return groups
-
-    def _label(self, each: ContributionSum, dimension: Dimension) -> str:
-        if dimension == "kind":
-            return str(each.kind)
-        name = repository_name(each.repository, self.include_private)
-        return name if dimension == "repository" or name == PRIVATE else name.partition("/")[0]
-
-
-def _certainty(people: Iterable[Person], window: Period) -> Certainty:
-    """How far a sum over these people and this window can be trusted."""
-    each = {_certainty_of(person, window) for person in people} - {"not_applicable"}
-    if len(each) > 1:
-        return "lower_bound"
-    return each.pop() if each else "not_applicable"
+    def _cells(self, person: Person, months: list[str]) -> dict[str, _Slot]:
+        """A sum has its own certainty. Where there is none, coverage says whether that is a zero."""
+        coverage, is_monthly = person.coverage, months != [""]
+        cells = {month: _Slot() for month in months}
+        for each in self._sums.get(coverage.actor_key, ()) if coverage else ():
+            cell = cells[each.month if is_monthly else ""]
+            cell.sums.append(each)
+            cell.certainties.add(each.certainty or Certainty.LOWER_BOUND)
+        known = {"": coverage.certainty, **{each.month: each.certainty for each in coverage.months}} if coverage else {}
+        for month, cell in cells.items():
+            cell.certainties = cell.certainties or {known.get(month) or Certainty.UNKNOWN}
+        return cells
 
 
-def _certainty_of(person: Person, window: Period) -> Certainty:
-    if person.status == "not_applicable":
-        return "not_applicable"
-    if person.coverage is None or person.status not in ("complete", "partial"):
-        return "unknown"
-    missing = sum((window.overlap(gap.start, gap.end) for gap in person.coverage.gaps), timedelta())
-    if missing >= window.end - window.start:
-        return "unknown"
-    return "lower_bound" if missing or person.coverage.possibly_private else "complete"
+def _rows_of(slot: _Slot, person: Person | None, labels: dict[str, str], of_items: Sequence[str]) -> list[Row]:
+    known = certainty.combined(
+        slot.certainties, lower_bound=Certainty.LOWER_BOUND, not_applicable=Certainty.NOT_APPLICABLE
+    )
+    rows: dict[_Labels, Row] = {}
+    for each in slot.sums:
+        names = tuple(_item_label(each, name) for name in of_items)
+        if names not in rows:
+            rows[names] = Row(person, labels | dict(zip(of_items, names, strict=True)), known)
+        row = rows[names]
+        row.kinds[str(each.kind)] += each.count
+        row.last_active_at = max(filter(None, (row.last_active_at, each.last_occurred_at)), default=None)
+    largest_first = sorted(rows, key=lambda names: (-rows[names].kinds.total(), names))
+    return [rows[names] for names in largest_first] or [Row(person, labels, known)]
+
+
+def _time_label(month: str, dimension: str) -> str:
+    return {"month": month, "quarter": f"{month[:4]}Q{(int(month[5:]) + 2) // 3}", "year": month[:4]}[dimension]
+
+
+def _item_label(each: ContributionSum, dimension: str) -> str:
+    if dimension == "kind":
+        return str(each.kind)
+    name = repository_name(each.repository)
+    return name if dimension == "repository" or name == PRIVATE else name.partition("/")[0]

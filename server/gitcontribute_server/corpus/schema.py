@@ -128,6 +128,14 @@ repository_versions = versioned_table(
 """`owner_login` is served only if the owner is not. `sequence` is no part of a snapshot."""
 snapshot_index(repository_versions, "owner", "owner_id name_key database_id")
 
+former_repository_names = plain_table(
+    "former_repository_names",
+    *integers("actor_id", "database_id", "since"),
+    *texts("name_key"),
+    key="actor_id name_key database_id since",
+)
+"""The owners and names that repositories gave up, each from the revision that saw it. Pruning leaves them."""
+
 # Evidence
 
 payloads = plain_table("payloads", *integers("id", "actor_id"), blob("digest"), blob("body"), key="id", clustered=False)
@@ -215,6 +223,9 @@ period_versions = versioned_table(
     *texts("viewer", nullable=True),
     key=" ".join([*PERIOD_KEY, "until"]),
 )
+# After `since`, where the migration that added them put them.
+for _added in integers("hidden_reviews_at_most", "lacks_own_private_work", nullable=True):
+    period_versions.append_column(_added)
 
 day_versions = versioned_table(
     "day_versions",

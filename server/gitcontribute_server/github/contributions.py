@@ -2,13 +2,18 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.reader import Account, Bounds, ReadingDraft
 from gitcontribute_server.github.windows import COMMIT, Cursors, Window, WindowRead
 from gitcontribute_server.model import payloads, times
+from gitcontribute_server.model.commit_days import counted_at
+from gitcontribute_server.model.readings import Item
 from gitcontribute_server.model.shortfalls import CountMismatch, Forbidden, Glitch, Gone, Shortfall, TooHeavy
 from gitcontribute_server.model.times import Span
 
@@ -18,7 +23,7 @@ _HEAVY_COST = 3000
 
 
 async def by_graphql(
-    account: Account, read: ReadingDraft, span: Span, organization_node_id: str | None, bounds: Bounds
+    account: Account, read: ReadingDraft, span: Span, organization_node_id: str | None, bounds: Bounds, access: Access
 ) -> None:
     first, last = (times.to_datetime(instant).date() for instant in (span[0], span[1] - 1))
     whole = Window(first, last, organization_node_id)
@@ -36,13 +41,18 @@ async def by_graphql(
 
     reading = read.begin(min(part.tick for part in parts if part.tick))
     items = {key: item for part in parts for key, item in part.items.items()}
-    reading.items = [item for item in items.values() if span[0] <= times.micros(item.facts.occurred_at) < span[1]]
+    earlier, still_hidden = await _uncover_reviews(reader, inner, items, span)
+    items |= {key: item for part in earlier for key, item in part.items.items()}
+    reading.items = [item for item in items.values() if span[0] <= _counted_at(item) < span[1]]
     if len(reading.items) > bounds.max_items:
         del reading.items[bounds.max_items :]
         read.fall_short(bounds.too_many_items)
-    reading.repositories = [repository for part in parts for repository in part.repositories.values()]
+    reading.repositories = [repository for part in parts + earlier for repository in part.repositories.values()]
     today = times.to_datetime(times.micros(reading.observation.observed_at)).date()
     reading.period = _period(inner, str(today))
+    reading.period.hidden_reviews_at_most = still_hidden
+    is_own = (access.viewer or "").lower() == (await account.identify()).login.lower()
+    reading.period.lacks_own_private_work = is_own and not _sees_private_work(access.scopes)
     if all(part.totals for part in parts):
         margin_totals = (part.totals for part in parts if part.window.is_margin)
         reading.period.restricted_in_margins.value = sum(totals["restricted_count"] for totals in margin_totals)
@@ -53,8 +63,49 @@ async def by_graphql(
         is_whole_year = not organization_node_id and whole.days >= year.days
         reading.period.possibly_private = is_whole_year or not await reader.shows_activity(year)
     reading.payload = payloads.serialized(
-        [{"from": str(part.window.first), "to": str(part.window.last), "pages": part.pages} for part in parts]
+        [{"from": str(part.window.first), "to": str(part.window.last), "pages": part.pages} for part in parts + earlier]
     )
+
+
+def _counted_at(item: Item) -> int:
+    return counted_at(item.facts.kind, times.micros(item.facts.occurred_at))
+
+
+def _sees_private_work(scopes: frozenset[str] | None) -> bool:
+    """Restricted work is what the token's holder may not see, so what only the token may not is in no count."""
+    return scopes is not None and "repo" in scopes and not scopes.isdisjoint({"read:user", "user"})
+
+
+async def _uncover_reviews(
+    reader: _Windows, parts: list[WindowRead], items: dict[str, Item], span: Span
+) -> tuple[list[WindowRead], int]:
+    """GitHub shows only a pull request's latest review, and may file one from just past the period's end within it.
+
+    So the reviews are read again with a day less, and then two. Returns those reads, and how many pull requests may
+    still have a review in the period that does not show.
+    """
+
+    def suspects(reviews: Iterable[Item]) -> set[str | None]:
+        late = (item for item in reviews if item.pull_request and _counted_at(item) >= span[1])
+        return {item.pull_request for item in late if (item.pull_request_opened_at or 0) < span[1]}
+
+    def found(reviews: Iterable[Item]) -> set[str | None]:
+        return {item.pull_request for item in reviews if span[0] <= _counted_at(item) < span[1]}
+
+    hidden = suspects(items.values()) - found(items.values())
+    again: list[WindowRead] = []
+    for part in parts:
+        latest = [part]
+        for days_less in range(1, min(3, part.window.days)):
+            if hidden.isdisjoint(suspects(item for each in latest for item in each.items.values())):
+                break
+            shorter = replace(
+                part.window, last=part.window.last - timedelta(days_less), is_margin=True, reviews_only=True
+            )
+            latest = await reader.read_all([shorter])
+            again += latest
+            hidden -= found(item for each in latest for item in each.items.values())
+    return again, len(hidden)
 
 
 class _Windows:
@@ -130,7 +181,9 @@ class _Windows:
                 if COMMIT not in cursors:
                     raise
                 part.fall_short(forbidden)
-                cursors = {kind: cursor for kind, cursor in cursors.items() if kind != COMMIT}
+                if window.has_guarded_commits:
+                    cursors = {kind: cursor for kind, cursor in cursors.items() if kind != COMMIT}
+                window = replace(window, has_guarded_commits=True)
 
 
 def _period(parts: list[WindowRead], today: str) -> pb.ContributionPeriod:

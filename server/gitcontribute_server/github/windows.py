@@ -13,7 +13,7 @@ from gitcontribute_server.model.payloads import REPOSITORY_FIELDS, Seen, count, 
 from gitcontribute_server.model.readings import Item, RepositorySighting, Tick
 from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Forbidden, Shortfall
 
-COMMIT = pb.CONTRIBUTION_KIND_COMMIT
+COMMIT, REVIEW = pb.CONTRIBUTION_KIND_COMMIT, pb.CONTRIBUTION_KIND_PULL_REQUEST_REVIEW
 Cursors = Mapping[pb.ContributionKind.ValueType, str | None]
 """The lists to ask for, and where to go on in each."""
 
@@ -59,6 +59,9 @@ class Window:
     """A day beyond the period, read only for the items whose instants lie inside it."""
     contributions_per_day: float = 0.6
     """A guess, for sizing batches."""
+    reviews_only: bool = False
+    has_guarded_commits: bool = False
+    """Whether GitHub keeps the repository of some of its commits from the token."""
 
     @property
     def days(self) -> int:
@@ -67,6 +70,8 @@ class Window:
     @property
     def kinds(self) -> tuple[pb.ContributionKind.ValueType, ...]:
         """A commit's instant always lies on the date that it is filed under."""
+        if self.reviews_only:
+            return (REVIEW,)
         return KINDS[1:] if self.is_margin else KINDS
 
     def split(self, parts: int, contributions_per_day: float) -> list[Window]:
@@ -80,7 +85,11 @@ class Window:
         ]
 
     def selection(self, cursors: Cursors, *, with_calendar: bool) -> Selection:
-        fields = [_TOTALS, *([_CALENDAR] if with_calendar else []), *map(_list_fields, cursors)]
+        fields = [
+            _TOTALS,
+            *([_CALENDAR] if with_calendar else []),
+            *(_list_fields(kind, self.has_guarded_commits) for kind in cursors),
+        ]
         return self._selecting(fields, cursors)
 
     def calendar_total(self) -> Selection:
@@ -102,13 +111,15 @@ class Window:
         )
 
 
-def _list_fields(kind: pb.ContributionKind.ValueType) -> str:
+def _list_fields(kind: pb.ContributionKind.ValueType, has_guarded_commits: bool) -> str:
     listed, repository = _LISTS[kind], f"repository {{ {REPOSITORY_FIELDS} }}"
     paging = f"first: 100, after: $after{kind}"  # oldest first: new activity then shifts no offset
     if kind == COMMIT:
         days = f"contributions({paging}, orderBy: {{field: OCCURRED_AT, direction: ASC}})"
-        nodes = "nodes { occurredAt isRestricted commitCount }"
-        return f"{listed.name}(maxRepositories: 100) {{ {repository} {days} {{ {_PAGE_INFO} {nodes} }} }}"
+        # A day may be null, and a repository's group may not. So with the repository in each day, the rest survive.
+        in_group, in_day = ("", repository) if has_guarded_commits else (repository, "")
+        nodes = f"nodes {{ occurredAt isRestricted commitCount {in_day} }}"
+        return f"{listed.name}(maxRepositories: 100) {{ {in_group} {days} {{ {_PAGE_INFO} {nodes} }} }}"
     if kind == pb.CONTRIBUTION_KIND_REPOSITORY:
         target = f"repository {{ url {REPOSITORY_FIELDS} }}"
     else:
@@ -195,7 +206,9 @@ class WindowRead:
                 restricted=bool(payloads.flag(node, "isRestricted")),
                 count=required(count, node, "commitCount") if kind == COMMIT else 1,
             )
-            if kind != COMMIT:
+            if kind == COMMIT:
+                repository = repository or node.get("repository")
+            else:
                 target = node.get(_LISTS[kind].target)
                 facts.target_node_id.value = required(payloads.node_id, target, "id")
                 facts.target_url.value = required(text, target, "url")

@@ -41,5 +41,5 @@ def actor_cells(actor: pb.ActorSummary) -> Cells:
 
 def repository_cells(repository: pb.Repository) -> Cells:
     if not repository.database_id:
-        return (None,) * len(REPOSITORY_COLUMNS)
+        return None, None, None, repository.is_private or None
     return repository.database_id, repository.node_id.value or None, repository.full_name or None, repository.is_private

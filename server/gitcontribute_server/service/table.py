@@ -5,12 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots
-from gitcontribute_server.corpus.read import actor_search, actors, contributions, evidence, facets, periods, stats
+from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, stats
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.roles import Role
-from gitcontribute_server.service import syncing
+from gitcontribute_server.service import contributions, syncing
 from gitcontribute_server.service.backend import Call
+from gitcontribute_server.service.rules.evaluation import evaluate_rule
 
 type Lane = Literal["read", "write", "stream"]
 """Each has its own places among the calls that run at once, so that slow calls never hold up reads."""
@@ -37,6 +38,7 @@ def _at_snapshot(read: Callable[[View, Any], Any]) -> Handler:
         cursor = getattr(request, "cursor", "")
         corpus = call.backend.corpus
         with corpus.view(sees_viewer_scope=call.sees_viewer_scope, snapshot=request.snapshot, cursor=cursor) as view:
+            view.hides_private_names = getattr(request, "hide_private_names", False)
             response = read(view, request)
             response.snapshot = response.snapshot or view.token
             return response
@@ -57,9 +59,10 @@ RPCS = {
     "SearchActors": Rpc("public", "read", _at_snapshot(actor_search.search_actors)),
     "GetActorFacets": Rpc("public", "read", _at_snapshot(facets.get_actor_facets)),
     "ReadActorFacet": Rpc("public", "read", _at_snapshot(facets.read_actor_facet)),
-    "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search_contributions)),
-    "ListContributionPeriods": Rpc("public", "read", _at_snapshot(periods.list_contribution_periods)),
-    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize_contributions)),
+    "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search)),
+    "ListContributionPeriods": Rpc("public", "read", _at_snapshot(contributions.list_periods)),
+    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize)),
+    "EvaluateRule": Rpc("public", "read", _at_snapshot(evaluate_rule), max_bytes=16 * MIB),
     "ListObservations": Rpc("public", "read", _at_snapshot(evidence.list_observations)),
     "GetStats": Rpc("public", "read", _at_snapshot(stats.get_stats)),
     "ListChanges": Rpc("public", "read", _at_snapshot(changes.list_changes)),

@@ -81,7 +81,7 @@ class FacetReader:
             await profile.by_graphql(subject, read)
         elif read.facet == pb.FACET_CONTRIBUTIONS and self.plan.span:
             scope = self.organization.node_id if self.organization else None
-            await contributions.by_graphql(subject, read, self.plan.span, scope, bounds)
+            await contributions.by_graphql(subject, read, self.plan.span, scope, bounds, self.access)
         else:
             await sets.by_graphql(subject, read, facets.SETS[read.facet], bounds)
 

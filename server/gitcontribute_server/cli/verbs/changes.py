@@ -42,7 +42,12 @@ def changes(
         earlier, later = resolve_snapshot(client, since), resolve_snapshot(client, at) or latest_snapshot(client)
         for refs in in_calls(asked) if members else [[]]:
             page = client.corpus.list_changes(
-                earlier, actors=refs, kinds=kinds, snapshot=later, page_size=options.page_size(limit and limit + 1)
+                earlier,
+                actors=refs,
+                kinds=kinds,
+                hide_private_names=not include_private,
+                snapshot=later,
+                page_size=options.page_size(limit and limit + 1),
             )
             unknown += [asked[ref] for ref in page.unknown_actors]
             for change in page:
@@ -54,9 +59,9 @@ def changes(
     if as_json:
         items = [change.to_dict() for change in shown]
         ends = {"since": earlier, "snapshot": later, "unknown_actors": unknown, "has_more": len(shown) < len(found)}
-        output.print_json({"items": items if include_private else output.without_private_names(items), **ends})
+        output.print_json({"items": items, **ends})
     elif shown:
-        output.print_table(["account", "change", "before", "after"], (_row(each, include_private) for each in shown))
+        output.print_table(["account", "change", "before", "after"], (_row(each) for each in shown))
         if len(shown) < len(found):
             note("There are more. --limit 0 lists them all.")
     else:
@@ -66,7 +71,7 @@ def changes(
     return ExitCode.of(anything=len(unknown) < len(members), everything=not unknown)
 
 
-def _row(change: Change, include_private: bool) -> list[Cell]:
+def _row(change: Change) -> list[Cell]:
     facet = label(str(change.facet))
     what = {
         "login_reassigned": f"login {change.login} reassigned",
@@ -74,18 +79,18 @@ def _row(change: Change, include_private: bool) -> list[Cell]:
         "child_added": f"added to {facet}",
         "child_removed": f"removed from {facet}",
     }.get(str(change.kind), label(str(change.kind)))
-    before, after = (_cell(side, include_private) if side else None for side in (change.before, change.after))
+    before, after = (_cell(side) if side else None for side in (change.before, change.after))
     return [change.actor.login if change.actor else None, what, before, after]
 
 
-def _cell(value: ChangeValue, include_private: bool) -> Cell:
+def _cell(value: ChangeValue) -> Cell:
     if holder := value.holder:
         return f"{holder.login} (ID {holder.database_id or holder.node_id})"
     if value.child:
-        return child_name(value.child, include_private)
+        return child_name(value.child)
     if item := value.contribution:
-        where = repository_name(item.repository, include_private)
+        where = repository_name(item.repository)
         return f"{counted(item.count, label(str(item.kind)))} in {where} on {item.occurred_at:%Y-%m-%d}"
     if value.repository:
-        return repository_name(value.repository, include_private)
+        return repository_name(value.repository)
     return "yes" if value.flag else value.text or moment(value.time) or value.number

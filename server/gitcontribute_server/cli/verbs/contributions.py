@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from gitcontribute.enums import ContributionSortText
 from gitcontribute_server.cli import options, output
-from gitcontribute_server.cli.accounts import Accounts, in_calls
-from gitcontribute_server.cli.activity import Selection, add_coverage, find_people, note_doubts
+from gitcontribute_server.cli.accounts import Accounts
+from gitcontribute_server.cli.activity import (
+    Selection,
+    add_coverage,
+    find_people,
+    note_doubts,
+    note_unknown_names,
+    refs_in_calls,
+)
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import Cell, note
@@ -39,12 +46,12 @@ def contributions(
     """
     options.one_format(as_json, as_csv)
     request = selection.request()
-    request.update(sort=sort, order=order, page_size=options.page_size(limit))
+    request.update(hide_private_names=not include_private, sort=sort, order=order, page_size=options.page_size(limit))
     with connection.open() as client:
         snapshot = resolve_snapshot(client, at) or latest_snapshot(client)
         people = find_people(client, accounts, snapshot) if accounts.given else []
         # To the server, no actors means everyone.
-        batches = in_calls(person.actor.key for person in people if person.actor) if accounts.given else [[]]
+        batches = refs_in_calls(people) if accounts.given else [[]]
         pages = [
             client.corpus.search_contributions(keys, **request, snapshot=snapshot, include_total=True)
             for keys in batches
@@ -66,12 +73,12 @@ def contributions(
             "synced_actors_only": not accounts.given,
             "snapshot": snapshot,
         }
-        output.print_json(document if include_private else output.without_private_names(document))
+        output.print_json(document)
     elif as_csv:
         headers = ["occurred_at", "login", "kind", "count", "repository", "url"]
-        output.print_csv(headers, (_csv_row(item, include_private) for item in items))
+        output.print_csv(headers, (_csv_row(item) for item in items))
     elif items:
-        rows = (_table_row(item, include_private) for item in items)
+        rows = (_table_row(item) for item in items)
         output.print_table(["date", "login", "kind", "count", "where"], rows, right=["count"])
 
     anything = not people or any(person.status != "unknown" for person in people)
@@ -79,7 +86,8 @@ def contributions(
         note(output.shown_of(len(items), total, "item"))
     if not (people and selection.window):
         note("This speaks only of the accounts and periods that were synced.")
-    return ExitCode.of(anything=anything, everything=note_doubts(people, selection, accounts, connection))
+    everything = note_doubts(people, selection, accounts, connection)
+    return ExitCode.of(anything=anything, everything=not note_unknown_names(pages) and everything)
 
 
 def _merged(
@@ -93,18 +101,19 @@ def _merged(
     return heapq.merge(*pages, key=key, reverse=order != "ascending")
 
 
-def _place(item: Contribution, include_private: bool) -> tuple[str, str]:
-    """The repository's name, and the target's URL."""
-    repository = output.repository_name(item.repository, include_private)
-    return repository, "" if repository == output.PRIVATE else item.target_url or ""
+def _csv_row(item: Contribution) -> list[Cell]:
+    return [
+        f"{item.occurred_at:%Y-%m-%dT%H:%M:%SZ}",
+        item.login,
+        item.kind,
+        item.count,
+        output.repository_name(item.repository),
+        item.target_url or "",
+    ]
 
 
-def _csv_row(item: Contribution, include_private: bool) -> list[Cell]:
-    return [f"{item.occurred_at:%Y-%m-%dT%H:%M:%SZ}", item.login, item.kind, item.count, *_place(item, include_private)]
-
-
-def _table_row(item: Contribution, include_private: bool) -> list[Cell]:
-    repository, url = _place(item, include_private)
+def _table_row(item: Contribution) -> list[Cell]:
+    repository, url = output.repository_name(item.repository), item.target_url or ""
     number = re.search(r"/(?:issues|pull)/(\d+)(#|$)", url)
     where = f"{repository}#{number[1]}" if number else repository
     return [f"{item.occurred_at:%Y-%m-%d}", item.login, label(str(item.kind)), item.count, where]

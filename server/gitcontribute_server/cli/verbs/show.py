@@ -75,7 +75,9 @@ def show(
             if at:
                 raise CommandError(f"The corpus had not seen {login} at that snapshot.")
             raise CommandError(f"The corpus has not seen {login}. Read it with: {connection.command('sync', login)}")
-        portrait = Portrait(client, match.actor, found.snapshot, facet or _worth_showing(match.actor))
+        portrait = Portrait(
+            client, match.actor, found.snapshot, facet or _worth_showing(match.actor), not include_private
+        )
         sets = portrait.sets(None if facet or as_json else _PREVIEW)
         activity = portrait.activity(window, options.organization_key(org))
 
@@ -83,7 +85,7 @@ def show(
         facets = {str(each.coverage.facet): each.to_dict() for each in sets}
         document = match.to_dict() | {"facets": facets, "contributions": activity and activity.to_dict()}
         document["snapshot"] = found.snapshot
-        output.print_json(document if include_private else output.without_private_names(document))
+        output.print_json(document)
         return ExitCode.COMPLETE
 
     _print_identity(match, match.actor)
@@ -91,7 +93,7 @@ def show(
         _print_profile(match.actor, portrait.coverage("profile"))
     say()
     for each in sets:
-        each.print(in_full=bool(facet), include_private=include_private)
+        each.print(in_full=bool(facet))
     if activity:
         activity.print()
     if not at and (mend := portrait.mend(activity, org)) is not None:
@@ -113,6 +115,7 @@ class Portrait:
     actor: Actor
     snapshot: SnapshotToken | None
     facets: list[FacetText]
+    hides_private_names: bool
 
     def coverage(self, facet: FacetText) -> Coverage:
         return next(each for each in self.actor.coverage if each.facet == facet)
@@ -129,7 +132,11 @@ class Portrait:
         if coverage.status not in ("complete", "partial"):
             return FacetSet(coverage, [], None)
         page = self.client.corpus.read_actor_facet(
-            uri, snapshot=self.snapshot, page_size=options.page_size(most or 0), include_total=True
+            uri,
+            hide_private_names=self.hides_private_names,
+            snapshot=self.snapshot,
+            page_size=options.page_size(most or 0),
+            include_total=True,
         )
         return FacetSet(coverage, list(islice(page, most)), page.total)
 
@@ -138,7 +145,12 @@ class Portrait:
             return None
         window = window or self._latest_year(scope)
         page = self.client.corpus.list_contribution_periods(
-            self.actor.key, start=window.start, end=window.end, organization_node_id=scope, snapshot=self.snapshot
+            self.actor.key,
+            start=window.start,
+            end=window.end,
+            organization_node_id=scope,
+            hide_private_names=self.hides_private_names,
+            snapshot=self.snapshot,
         )
         return Activity(window, list(page), page.coverage) if page.coverage else None
 
@@ -175,10 +187,10 @@ class FacetSet:
         items = None if self.total is None else [item.to_dict() for item in self.items]
         return {"coverage": self.coverage.to_dict(), "items": items}
 
-    def print(self, *, in_full: bool, include_private: bool) -> None:
+    def print(self, *, in_full: bool) -> None:
         size = "" if self.total is None else f"{'' if self.coverage.complete else 'at least '}{self.total:,}  "
         say(text(label(str(self.coverage.facet)).ljust(26), "bold"), size, *_coverage_words(self.coverage))
-        names = [child_name(item, include_private) for item in self.items]
+        names = [child_name(item) for item in self.items]
         if in_full:
             for name, item in zip(names, self.items, strict=True):
                 say(f"  {name}", text(child_details(item), "dim"))

@@ -64,6 +64,7 @@ def list_changes(view: View, request: pb.ListChangesRequest) -> pb.ListChangesRe
         raise InvalidArgumentError("since is missing. Give the earlier snapshot, such as one from GetSnapshot.")
     page = Page(view, request)
     ends = Ends(View(view, view.tokens, sees_viewer_scope=view.sees_viewer_scope, snapshot=request.since), view)
+    ends.earlier.hides_private_names = view.hides_private_names
     if ends.earlier.commit.revision > view.commit.revision:
         raise InvalidArgumentError("since is later than the snapshot that it is compared with. Swap the two.")
     then, now = (names.resolve(end, request.actors) for end in ends)

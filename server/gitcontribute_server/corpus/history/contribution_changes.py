@@ -11,6 +11,7 @@ from gitcontribute_server.corpus.read.contributions import ITEM_COLUMNS, named_i
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, at_snapshot, item_versions, observations, period_versions
 from gitcontribute_server.corpus.sql import Query, Row, one_of
+from gitcontribute_server.model.commit_days import counted_at
 from gitcontribute_server.model.readings import commit_key
 from gitcontribute_server.model.times import SECOND
 
@@ -26,7 +27,7 @@ _READ_AGAIN = select(_period.actor_id).where(_period.since > EARLIER, _period.si
 WITH_OTHER_ITEMS = select(_item.actor_id).where(_item.actor_id.in_(_READ_AGAIN), _AT_ONE_END)
 
 _ITEMS = Query(
-    select(*ITEM_COLUMNS, *_item["since", "occurred_at", "target_node_id", "count"]).where(
+    select(*ITEM_COLUMNS, *_item["since", "occurred_at", "target_node_id", "kind", "count"]).where(
         one_of(_item.actor_id, "ids"), _AT_ONE_END
     )
 )
@@ -64,7 +65,7 @@ def contribution_changes(ends: Ends, ids: list[int]) -> Iterator[tuple[int, pb.C
     earlier = ends.earlier.commit.revision
     versions: dict[Row, dict[str, Row]] = defaultdict(dict)
     for row in ends.later.rows(_ITEMS, ids=list(now.of), earlier=earlier):
-        actor_id, repository_id, _, since, occurred_at, target, _ = row
+        actor_id, repository_id, _, since, occurred_at, target, *_ = row
         key = actor_id, target or commit_key(repository_id, occurred_at // SECOND)
         versions[key]["before" if since <= earlier else "after"] = row
 
@@ -72,7 +73,7 @@ def contribution_changes(ends: Ends, ids: list[int]) -> Iterator[tuple[int, pb.C
     for (actor_id, key), sides in versions.items():
         if len(sides) == 2 and sides["before"][-1] == sides["after"][-1]:
             continue  # only its URL moved, with a name
-        occurred_at = max(row[4] for row in sides.values())
+        occurred_at = max(counted_at(row[-2], row[4]) for row in sides.values())
         first, second = then.read_of(actor_id, occurred_at), now.read_of(actor_id, occurred_at)
         if first and second and first.grant == second.grant:
             change = pb.Change(

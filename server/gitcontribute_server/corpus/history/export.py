@@ -173,6 +173,7 @@ class _Export:
     def _reading(self) -> Iterator[tuple[View, View]]:
         """Opening the view fails if the snapshot was pruned meanwhile."""
         with self._corpus.view(sees_viewer_scope=self._sees_viewer_scope, snapshot=self.snapshot) as caller:
+            caller.hides_private_names = not self._private
             if caller.scalar(_ERASURES) != self._erasures:
                 raise SnapshotExpiredError("An actor was forgotten during the export, which may hold it. Export again.")
             yield View(caller, caller.tokens, sees_viewer_scope=self._private, snapshot=self.snapshot), caller

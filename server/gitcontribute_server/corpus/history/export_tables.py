@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Table, and_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
-from gitcontribute_server.corpus.read import names
+from gitcontribute_server.corpus.read import names, private_names
 from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_members
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, PERIOD_TOTALS, at_snapshot, coverage, set_members
@@ -30,7 +30,7 @@ class Source:
     named: View
     """For actors and sets: a `public` key's view, unless private names were asked for."""
     caller: View
-    """For contributions, which are all in the viewer scope."""
+    """For contributions, which are all in the viewer scope. It hides private names unless they were asked for."""
 
 
 @dataclass(frozen=True)
@@ -122,13 +122,21 @@ _SET_TABLES = [
 
 _SCOPE = ("actor_key", "organization_key")
 _PERIOD = (*_SCOPE, "start", "end")
-_WITHHELD_REPOSITORY = (None, None, None, True)
+
+
+class _Hiding(NamedTuple):
+    names: bool
+    private_work: bool
 
 
 class _Contributions:
-    """One table's rows, each as `cells` spells it. Those read within an organization that is not named are left out."""
+    """One table's rows, each as `cells` spells it. Those read within an organization that is not named are left out.
 
-    def __init__(self, table: Table, columns: str, cells: Callable[..., Row]) -> None:
+    Work in an organization's private repositories shows membership of it. So where private names are hidden, an
+    organization's periods keep only their public repositories' rows, and lose the figures that mix the two.
+    """
+
+    def __init__(self, table: Table, columns: str, cells: Callable[..., Row | None]) -> None:
         selected = table.c["actor_id", "organization_id", *columns.split()]
         self._query = Query(select(*selected).where(one_of(table.c.actor_id, "ids"), at_snapshot(table)))
         self._names_repositories = columns.startswith("repository_id")
@@ -139,12 +147,9 @@ class _Contributions:
         rows = source.caller.rows(self._query, ids=list(places)) if source.caller.sees_viewer_scope else []
         organizations = names.summaries(source.named, (row[1] for row in rows))
         scopes = {GLOBAL: "", **{scope: organization.key for scope, organization in organizations.items()}}
-        private = source.named.sees_viewer_scope
+        hides = source.caller.hides_private_names
         if self._names_repositories:
-            repositories = {
-                database_id: repository_cells(each) if private or not each.is_private else _WITHHELD_REPOSITORY
-                for database_id, each in names.repositories(source.caller, (row[2] for row in rows)).items()
-            }
+            repositories = names.repositories(source.caller, (row[2] for row in rows))
             rows = [(*row[:2], repositories[row[2]], *row[3:]) for row in rows]
         grouped: dict[Row, list[Row]] = defaultdict(list)
         for owner, own in groupby(rows, itemgetter(0, 1)):
@@ -152,7 +157,8 @@ class _Contributions:
         named = (owner for owner in grouped if owner[1] in scopes)
         for actor_id, scope in sorted(named, key=lambda owner: (places[owner[0]], scopes[owner[1]])):
             lead = source.actors[actor_id].key, scopes[scope] or None
-            shown = [lead + self._cells(private, *row[2:]) for row in grouped[actor_id, scope]]
+            hiding = _Hiding(names=hides, private_work=hides and scope != GLOBAL)
+            shown = [lead + cells for row in grouped[actor_id, scope] if (cells := self._cells(hiding, *row[2:]))]
             # Sorted by what is shown, so that the order tells nothing of what is not.
             try:
                 shown.sort()
@@ -165,23 +171,40 @@ def _nulls_last(cells: Row) -> list[tuple[bool, Any]]:
     return [(cell is None, cell) for cell in cells]
 
 
-def _period(private: bool, start: int, end: int, complete: int, reason: int, viewer: str | None, *rest: Any) -> Row:
+def _period(hiding: _Hiding, start: int, end: int, complete: int, reason: int, viewer: str | None, *rest: Any) -> Row:
     observed_at, covered_until, possibly_private, *totals = rest
     state = bool(complete), _REASONS[reason], spelt_time(observed_at), spelt_time(covered_until)
-    return spelt_time(start), spelt_time(end), *state, viewer if private else None, bool(possibly_private), *totals
+    figures = [None] * len(totals) if hiding.private_work else totals
+    return (
+        spelt_time(start),
+        spelt_time(end),
+        *state,
+        None if hiding.names else viewer,
+        bool(possibly_private),
+        *figures,
+    )
 
 
-def _day(private: bool, start: int, end: int, *rest: Any) -> Row:
-    return spelt_time(start), spelt_time(end), *rest
+def _day(hiding: _Hiding, start: int, end: int, *rest: Any) -> Row | None:
+    return None if hiding.private_work else (spelt_time(start), spelt_time(end), *rest)
 
 
-def _total(private: bool, repository: Row, start: int, end: int, kind: int, count: int) -> Row:
-    return spelt_time(start), spelt_time(end), *repository, _ITEM_KINDS[kind], count
+def _total(hiding: _Hiding, repository: pb.Repository, start: int, end: int, kind: int, count: int) -> Row | None:
+    if hiding.private_work and repository.is_private:
+        return None
+    return spelt_time(start), spelt_time(end), *repository_cells(repository), _ITEM_KINDS[kind], count
 
 
-def _item(private: bool, repository: Row, at: int, kind: int, count: int, restricted: int, *target: Any) -> Row:
-    shown = (None, None) if repository is _WITHHELD_REPOSITORY else target
-    return spelt_time(at), _ITEM_KINDS[kind], "github_profile", *repository, *shown, bool(restricted), count
+def _item(
+    hiding: _Hiding, repository: pb.Repository, at: int, kind: int, count: int, restricted: int, *target: Any
+) -> Row | None:
+    if hiding.private_work and repository.is_private:
+        return None
+    if hiding.names:
+        url = private_names.target_url(repository, target[1])
+        target = target[0] if url else None, url
+    place = *repository_cells(repository), *target
+    return spelt_time(at), _ITEM_KINDS[kind], "github_profile", *place, bool(restricted), count
 
 
 TABLES = (

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import and_, func, select
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.read import private_names
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import (
     GLOBAL,
@@ -130,6 +131,8 @@ def repositories(view: View, database_ids: Iterable[int | None]) -> dict[int, pb
         )
         if node_id:
             repository.node_id.value = node_id
+        if view.hides_private_names:
+            found[database_id] = private_names.repository(repository)
     return found
 
 

@@ -19,6 +19,9 @@ _HEAD = Query(select(corpus.c.revision))
 class View(Session):
     """A read transaction in which `at_snapshot` holds for the view's revision and audience."""
 
+    hides_private_names = False
+    """Set it to have private repositories served without their names: see `private_names`."""
+
     def __init__(
         self, session: Session, tokens: Tokens, *, sees_viewer_scope: bool, snapshot: str = "", cursor: str = ""
     ) -> None:

@@ -3,30 +3,45 @@
 from collections.abc import Iterable
 from typing import Any
 
+from sqlalchemy import select
+
 from gitcontribute_server.corpus.schema import (
     GLOBAL,
     PERIOD_TOTALS,
     day_versions,
+    is_open,
     item_versions,
     period_versions,
+    repository_versions,
     total_versions,
 )
+from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.write import Record, Write
 from gitcontribute_server.model import times
+from gitcontribute_server.model.commit_days import counted_at
 from gitcontribute_server.model.readings import Item, Reading, commit_key
 from gitcontribute_server.model.times import Span
+
+_repository = repository_versions.c
+_PRIVATE = Query(
+    select(_repository.database_id).where(
+        one_of(_repository.database_id, "ids"), _repository.is_private == 1, is_open(repository_versions)
+    )
+)
 
 
 def record_period(write: Write, actor_id: int, organization_id: int, observation_id: int, reading: Reading) -> None:
     scope = {"actor_id": actor_id, "organization_id": organization_id}
     periods = write.current(period_versions, **scope)
-    _record_items(write, scope, periods, reading)
+    unseen = _record_items(write, scope, periods, reading)
 
     row = _period_row(observation_id, reading)
     where = {**scope, "start_at": row["start_at"], "end_at": row["end_at"]}
     same = [held for held in periods if _span(held) == _span(row)]
     if reading.period is None or any(_rank(held) > _rank(row) for held in same):
         return
+    if row["possibly_private"] and any(held["complete"] and held["calendar_total"] for held in same):
+        return  # an empty calendar is what a private profile shows, and says nothing against the one that was seen
     write.replace(period_versions, same, [{**scope, **row}])
     days = (
         {"date": day.date, "count": day.count, "level": day.level.value if day.HasField("level") else None}
@@ -37,7 +52,8 @@ def record_period(write: Write, actor_id: int, organization_id: int, observation
         for total in reading.period.repositories
     )
     write.reconcile(day_versions, where, days)
-    write.reconcile(total_versions, where, totals)
+    kept = (total for total in write.current(total_versions, **where) if total["repository_id"] in unseen)
+    write.reconcile(total_versions, where, [*totals, *kept])
 
 
 def covered_spans(write: Write, actor_id: int) -> list[Span]:
@@ -72,12 +88,15 @@ def _period_row(observation_id: int, reading: Reading) -> dict[str, Any]:
         "complete": int(observation.complete),
         "reason": observation.reason,
         "possibly_private": int(bool(period and period.possibly_private)),
+        "hidden_reviews_at_most": period.hidden_reviews_at_most if period else 0,
+        "lacks_own_private_work": int(bool(period and period.lacks_own_private_work)),
         "covered_until": settled if observation.complete and settled > start else None,
         "viewer": observation.viewer.value or None,
     }
 
 
-def _record_items(write: Write, scope: Record, periods: list[dict[str, Any]], reading: Reading) -> None:
+def _record_items(write: Write, scope: Record, periods: list[dict[str, Any]], reading: Reading) -> set[int]:
+    """Returns the private repositories whose items stay although the read did not list them."""
     observation = reading.observation
     later = [period for period in periods if period["sequence"] > observation.observation_sequence]
     overruled = [_span(period) for period in later if period["complete"]]
@@ -89,24 +108,36 @@ def _record_items(write: Write, scope: Record, periods: list[dict[str, Any]], re
 
     held = {_key(row): row for row in write.current(item_versions, **scope)}
     seen = {item.key: _item_row(item) for item in reading.items}
-    seen = {key: row for key, row in seen.items() if times.within(row["occurred_at"], mine)}
+    seen = {key: row for key, row in seen.items() if times.within(_counted_at(row), mine)}
     for key, row in seen.items():
         if before := held.get(key):
-            if all(before[name] == value for name, value in row.items()) or times.within(
-                before["occurred_at"], settled
-            ):
+            if all(before[name] == value for name, value in row.items()) or times.within(_counted_at(before), settled):
                 continue
             write.close(item_versions, before)
         write.dated(row["occurred_at"])
         write.add(item_versions, {**scope, **row, "id": write.new_id()})
 
-    if observation.complete:
-        absent = {key for key, row in held.items() if key not in seen and times.within(row["occurred_at"], mine)}
-        latest_reviews = _latest_reviews([*seen.values(), *(row for key, row in held.items() if key not in absent)])
-        for row in (held[key] for key in absent):
-            # GitHub shows only the latest review of a pull request, so an earlier one is hidden, not gone.
-            if row["occurred_at"] >= latest_reviews.get(row["pull_request"], times.NO_START):
-                write.close(item_versions, row)
+    if not observation.complete or (reading.period and reading.period.possibly_private):
+        return set()
+    absent = {key for key, row in held.items() if key not in seen and times.within(_counted_at(row), mine)}
+    unseen = _unseen_private_repositories(write, {held[key]["repository_id"] for key in absent}, reading)
+    absent = {key for key in absent if held[key]["repository_id"] not in unseen}
+    latest_reviews = _latest_reviews([*seen.values(), *(row for key, row in held.items() if key not in absent)])
+    for row in (held[key] for key in absent):
+        # GitHub shows only the latest review of a pull request, so an earlier one is hidden, not gone.
+        if row["occurred_at"] >= latest_reviews.get(row["pull_request"], times.NO_START):
+            write.close(item_versions, row)
+    return unseen
+
+
+def _unseen_private_repositories(write: Write, repository_ids: set[int], reading: Reading) -> set[int]:
+    """No scope or viewer proves that a read could see into a private repository. Only its naming that one does."""
+    unnamed = repository_ids - {repository.database_id for repository in reading.repositories}
+    return {database_id for (database_id,) in write.session.rows(_PRIVATE, ids=list(unnamed))} if unnamed else set()
+
+
+def _counted_at(item: Record) -> int:
+    return counted_at(item["kind"], item["occurred_at"])
 
 
 def _latest_reviews(rows: list[dict[str, Any]]) -> dict[str, int]:

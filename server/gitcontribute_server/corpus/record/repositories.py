@@ -7,7 +7,14 @@ from typing import Any
 from sqlalchemy import select
 
 from gitcontribute_server.corpus.record.identity import Identities
-from gitcontribute_server.corpus.schema import EVERYONE, PUBLIC_READERS, VIEWER_READERS, is_open, repository_versions
+from gitcontribute_server.corpus.schema import (
+    EVERYONE,
+    PUBLIC_READERS,
+    VIEWER_READERS,
+    former_repository_names,
+    is_open,
+    repository_versions,
+)
 from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.write import Write
 from gitcontribute_server.model.readings import RepositorySighting
@@ -33,6 +40,7 @@ def record_repositories(write: Write, identities: Identities, sightings: Iterabl
         rows = held[database_id]
         sequence = rows[0]["sequence"] if rows else -1
         inside, outside = _facts_for(rows, PUBLIC_READERS), _facts_for(rows, VIEWER_READERS)
+        before = inside
         for sighting in own:
             facts = _facts_of(sighting, identities, inside["node_id"] if inside else None)
             is_latest = sighting.owner.sequence >= sequence
@@ -40,6 +48,9 @@ def record_repositories(write: Write, identities: Identities, sightings: Iterabl
                 sequence, inside = sighting.owner.sequence, facts
             if not sighting.is_private and (is_latest if outside else sighting.owner.public):
                 outside = facts
+        if before and inside and before["owner_id"] and _name_of(before) != _name_of(inside):
+            former = {"actor_id": before["owner_id"], "name_key": before["name_key"], "database_id": database_id}
+            write.add(former_repository_names, former)
         wanted = {EVERYONE: inside} if inside == outside else {VIEWER_READERS: inside, PUBLIC_READERS: outside}
         write.replace(
             _table,
@@ -49,6 +60,10 @@ def record_repositories(write: Write, identities: Identities, sightings: Iterabl
         if rows:
             sequences.append({"database_id": database_id, "sequence": sequence})
     write.amend(_table, "database_id", sequences)
+
+
+def _name_of(facts: Facts) -> tuple[int | None, str]:
+    return facts["owner_id"], facts["name_key"]
 
 
 def _facts_for(rows: list[Facts], hidden: int) -> Facts | None:

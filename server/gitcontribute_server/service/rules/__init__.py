@@ -1,0 +1,1 @@
+"""EvaluateRule, the one engine for verdicts."""
