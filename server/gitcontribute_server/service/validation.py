@@ -10,7 +10,7 @@ from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS
 MAX_ITEMS = 100
 MAX_TEXT = 2000
 _LONGER_LISTS = {
-    "people": 100_000,
+    "Rule.people": 100_000,
     "AuditActorsRequest.users": 100_000,
     "AuditActorsRequest.pins": 200_000,
     "StartJobRequest.accounts": MAX_ACCOUNTS,
