@@ -27,7 +27,7 @@ _POSTGRESQL_PLANNING = """
     SET enable_memoize = off; SET random_page_cost = 1.1; SET max_parallel_workers_per_gather = 0; SET jit = off"""
 # Without a limit, the WAL keeps the largest size that it ever had for as long as a server runs.
 _SQLITE_SETTINGS = """
-    PRAGMA synchronous = FULL; PRAGMA cache_size = -32000; PRAGMA secure_delete = FAST;
+    PRAGMA synchronous = FULL; PRAGMA cache_size = -32000; PRAGMA secure_delete = ON;
     PRAGMA journal_size_limit = 67108864"""
 _OLDEST_SQLITE = (3, 35)  # for RETURNING
 _NO_PRIVILEGE = ("42501", "3F000")  # the second is for a user who may not even see the schema
