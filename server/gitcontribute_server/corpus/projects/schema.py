@@ -5,10 +5,9 @@ audience `VIEWER_READERS`. What was public before stays as it was for everyone e
 removes it, it lives on with the audience `PUBLIC_READERS`. So `at_snapshot` alone gives each caller the right rows.
 """
 
-from sqlalchemy import Index
+from sqlalchemy import Index, literal_column
 
-from gitcontribute_server.corpus.history.schema import is_closed
-from gitcontribute_server.corpus.schema import is_open
+from gitcontribute_server.corpus.schema import OPEN, is_open
 from gitcontribute_server.corpus.tables import blob, integers, plain_table, snapshot_index, texts, versioned_table
 
 UNATTRIBUTED = 0
@@ -29,8 +28,8 @@ Both are 0 for commits and their comments, which have a `sha`. `target_number` i
 `mark` tells which walk last saw the item, and is no part of a snapshot.
 """
 for _name, _column in (("actor", "actor_id"), ("repository", "repository_id"), ("kind", "kind")):
-    snapshot_index(project_items, _name, f"{_column} occurred_at id actor_id repository_id kind")
-_open, _closed = is_open(project_items), is_closed(project_items)
+    snapshot_index(project_items, _name, f"{_column} occurred_at id actor_id repository_id kind month")
+_open, _closed = is_open(project_items), project_items.c.until < literal_column(str(OPEN))
 Index(
     "project_items_open_by_thread",
     *project_items.c["repository_id", "thread"],

@@ -12,9 +12,11 @@ def upgrade() -> None:
         "commits? node_id:text? sha:text? since until",
         key="id",
     )
-    create_index("project_items", "by_actor", "actor_id occurred_at id repository_id kind until since audience")
-    create_index("project_items", "by_repository", "repository_id occurred_at id actor_id kind until since audience")
-    create_index("project_items", "by_kind", "kind occurred_at id actor_id repository_id until since audience")
+    create_index("project_items", "by_actor", "actor_id occurred_at id repository_id kind month until since audience")
+    create_index(
+        "project_items", "by_repository", "repository_id occurred_at id actor_id kind month until since audience"
+    )
+    create_index("project_items", "by_kind", "kind occurred_at id actor_id repository_id month until since audience")
     create_index("project_items", "open_by_thread", "repository_id thread", where=f"until = {_OPEN}")
     create_index("project_items", "by_opening", "since")
     create_index("project_items", "by_closing", "until", where=f"until < {_OPEN}")
