@@ -6,13 +6,13 @@ import threading
 import pytest
 
 from gitcontribute import Client
-from gitcontribute_server.jobs import worker
+from gitcontribute_server.jobs import tasks
 from support.serving import COMMAND, eventually
 
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(worker, "RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr(tasks, "RETRY_SECONDS", (0, 0))
 
 
 @pytest.fixture

@@ -11,8 +11,10 @@ from dbos import DBOS
 
 import gitcontribute as gc
 from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.github import transport
-from gitcontribute_server.jobs import worker
+from gitcontribute_server.jobs import tasks
+from gitcontribute_server.jobs.attempt import BatchAttempt
 from gitcontribute_server.rpc import dispatch
 from gitcontribute_server.rpc.dispatch import GrpcCall
 from gitcontribute_server.runtime.server import Server
@@ -166,7 +168,7 @@ def test_a_quota_too_small_for_a_batch_still_gets_it_done(hub, connect, crowd, f
 
 @sqlite_only
 def test_a_limit_never_counts_as_a_failure(hub, connect, crowd, finish, monkeypatch):
-    monkeypatch.setattr(worker, "RETRY_SECONDS", ())
+    monkeypatch.setattr(tasks, "RETRY_SECONDS", ())
     hub.script("secondary", None, "secondary")
     client = connect(max_wait=0)
     crowd(1, location="Atlantis")
@@ -193,6 +195,42 @@ def test_a_failure_is_tried_again_a_few_times(hub, client, crowd, run, monkeypat
 
 
 @sqlite_only
+def test_batches_that_wait_to_try_again_hold_up_no_others(hub, client, crowd, monkeypatch):
+    monkeypatch.setattr(tasks, "RETRY_SECONDS", (600,))
+    monkeypatch.setattr(store, "BATCH", 2)
+    monkeypatch.setattr(transport, "ATTEMPTS", 1)
+    logins = crowd(40)
+    refs = [login if number % 2 else f"github:id:{hub.account(login).id}" for number, login in enumerate(logins)]
+    hub.default_step = hub.rewrite(lambda reply: "data" in reply.body or setattr(reply, "status", 500))
+    job = client.github.start_job(refs).job
+
+    waiting = next(step.job for step in client.github.watch_job(job.id, timeout=120) if step.job.retry_at)
+
+    assert (waiting.state, waiting.done, waiting.waits_for) == ("running", 20, "GitHub keeps failing.")
+    assert waiting.retry_at > datetime.now(UTC) + timedelta(minutes=5)
+
+
+@sqlite_only
+@pytest.mark.parametrize("rejections", [1, 12])
+def test_stray_rejections_of_a_token_that_works_end_no_job(hub, client, crowd, run, monkeypatch, rejections):
+    monkeypatch.setattr(transport, "REJECTION_WAITS", [0] * 4)
+    crowd(1, location="Atlantis")
+    hub.script(None, *["401"] * rejections)
+    job = run(github_search="location:Atlantis", facets="profile")
+    assert (job.state, job.done) == ("complete", 1)
+    assert sum(request.status == 401 for request in hub.requests) == rejections
+
+
+@sqlite_only
+def test_a_token_that_is_revoked_fails_the_job_in_the_end(hub, crowd, run, monkeypatch):
+    monkeypatch.setattr(transport, "REJECTION_WAITS", [0])
+    crowd(1, location="Atlantis")
+    hub.script(None)
+    hub.default_step = "401"
+    assert run(github_search="location:Atlantis", facets="profile").reason == "github_token_rejected"
+
+
+@sqlite_only
 def test_what_cannot_pass_fails_the_job_with_its_reason(hub, connect, crowd, finish):
     logins = crowd(3)
     period = {"facets": "contributions", "start": "2024-01-01T00:00:00Z", "end": "2024-02-01T00:00:00Z"}
@@ -209,11 +247,11 @@ def test_what_cannot_pass_fails_the_job_with_its_reason(hub, connect, crowd, fin
 
 
 @sqlite_only
-def test_a_turn_that_cannot_be_written_down_is_not_repeated_at_once(hub, client, crowd, monkeypatch, caplog):
+def test_an_attempt_that_cannot_be_stored_is_not_repeated_at_once(hub, client, crowd, monkeypatch, caplog):
     def damaged(_):
         raise gc.IncompatibleCorpusError("The corpus is damaged.")
 
-    monkeypatch.setattr(worker.Turn, "_ending", damaged)
+    monkeypatch.setattr(BatchAttempt, "_storing", damaged)
     job = client.github.start_job(crowd(1), facets="profile").job
 
     eventually(lambda: f"Job {job.id} is held up. The corpus is damaged." in caplog.text or hub.stats.requests > 1)
@@ -227,11 +265,11 @@ def test_a_sync_whose_caller_left_before_it_began_asks_for_nothing(hub, database
         syncer, calls, contexts, left = server.backend.syncer, [], [], threading.Event()
         sync_actors = syncer.sync_actors
 
-        def once_it_has_left(*arguments):
+        def once_it_has_left(*arguments, **options):
             eventually(lambda: calls)
             calls[0].cancel()
             eventually(lambda: not contexts[0].is_active())
-            sync_actors(*arguments)
+            sync_actors(*arguments, **options)
             left.set()
             return pb.SyncActorsResponse()
 

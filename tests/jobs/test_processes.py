@@ -5,6 +5,7 @@ import shutil
 import signal
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import gitcontribute as gc
 from gitcontribute import v1 as pb
 from gitcontribute_server import embedded
+from gitcontribute_server.runtime.admin import Admin
 from gitcontribute_server.runtime.server import Server
 from gitcontribute_server.runtime.settings import Settings
 from support.serving import eventually
@@ -84,6 +86,31 @@ def test_a_server_resumes_after_sigterm_and_without_its_queue(hub, serve, crowd,
     client = serve().client
     eventually(lambda: client.github.get_job(job.id).job.state != "running")
     assert [(count.status, count.accounts) for count in client.github.get_job(job.id).job.counts] == [("complete", 200)]
+
+
+@sqlite_only
+def test_a_restored_corpus_goes_on_beside_a_queue_that_is_further_ahead(hub, database, crowd, gate, finish, tmp_path):
+    settings = {"database": database, "github_url": hub.url, "github_token": hub.token}
+    logins = crowd(1000)
+    gate.close()
+    with embedded(**settings) as client:
+        job = client.github.start_job(logins).job
+        Admin(database).back_up(tmp_path / "backup.db")
+        gate.open()
+        assert finish(client, job).state == "complete"
+        hub.retry_after = 1
+        hub.default_step = "secondary"
+        unknown_to_the_backup = client.github.start_job("user0").job
+        eventually(lambda: hub.requests[-1].status == 403)
+    hub.default_step = None
+    for suffix in ("-wal", "-shm"):
+        Path(database + suffix).unlink(missing_ok=True)
+    shutil.copy(tmp_path / "backup.db", database)
+
+    with embedded(**settings) as client:
+        assert client.github.get_job(job.id).job.done == 0
+        assert finish(client, job).done == 1000
+        assert unknown_to_the_backup.id not in [each.id for each in client.github.list_jobs()]
 
 
 @sqlite_only

@@ -26,7 +26,7 @@ class Found:
     """One page."""
 
     actors: Sequence[pb.Actor | pb.ActorSummary]
-    frontier: str
+    cursor: str
     """Where to go on. Empty at the end."""
     matches: int | None = None
     doubt: str = ""
@@ -44,11 +44,9 @@ def query_corpus(corpus: Corpus, job: pb.Job, cursor: str) -> Found:
     return Found(page.items, page.next_cursor, None if cursor else page.total.value)
 
 
-def search_github(search: Search, job: pb.Job, frontier: str) -> Found:
+def search_github(search: Search, job: pb.Job, cursor: str) -> Found:
     query = job.request.github_search
-    part, *later = (
-        map(Slice._make, json.loads(frontier)) if frontier else [slicing.whole(query, job.started_at.seconds)]
-    )
+    part, *later = map(Slice._make, json.loads(cursor)) if cursor else [slicing.whole(query, job.started_at.seconds)]
     page = search(
         pb.SearchUsersRequest(
             query=slicing.query_of(query, part),
@@ -93,11 +91,11 @@ def add_found(stored: StoredJob, found: Found, tokens: Tokens) -> None:
     missing = stored.missing(actors) if job.request.github_search else actors.keys()  # slices overlap
     new = [(identity, _result(actor, job.request)) for identity, actor in actors.items() if identity in missing]
     stored.add_accounts(new[: MAX_ACCOUNTS - job.accounts])
-    stored.frontier = found.frontier
+    stored.listing_cursor = found.cursor
     if found.matches is not None:
         job.matches.value = found.matches
     is_full = job.accounts >= MAX_ACCOUNTS
-    job.is_listed = is_full or not found.frontier
+    job.is_listed = is_full or not found.cursor
     if found.doubt:
         job.reason, job.detail = pb.ERROR_REASON_COUNT_MISMATCH, found.doubt
     if job.is_listed and job.accounts < job.matches.value:

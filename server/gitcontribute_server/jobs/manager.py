@@ -68,8 +68,8 @@ class Jobs:
         while is_wanted():
             stored = self._stored(request.id)
             if stored.is_running:
-                self.runner.take_over(request.id, stored.line)
-                if stored.line == self.runner.line and not is_working:  # it can come to this line at any time
+                self.runner.take_over(request.id, stored.queue_name)
+                if stored.runs_on(self.runner.queue_name) and not is_working:  # it can come here at any time
                     self.runner.start()
                     is_working = True
             if stored.job != sent or time.monotonic() - sent_at > _HEARTBEAT_SECONDS:
@@ -92,8 +92,8 @@ class Jobs:
         runner = self.runner
         self._corpus.check_host(runner.github_host)
         queue_schema(self._corpus.database)  # refuses a job that could never run
-        runner.start()  # first, or another process would find the job's line empty and take it over
-        own = {"github_host": runner.github_host, "line": runner.line, "needs_token": int(runner.has_token)}
+        runner.start()  # first, or another process would find the job's queue deserted and take it over
+        own = {"github_host": runner.github_host, "queue_name": runner.queue_name, "needs_token": int(runner.has_token)}
         with self._corpus.database.writing() as session:
             is_new = store.create(session, job, request_digest=digest, **own)
             stored = StoredJob(session, job_id)

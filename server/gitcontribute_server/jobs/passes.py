@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.erasure import forgotten_result
 from gitcontribute_server.corpus.jobs.store import is_public
+from gitcontribute_server.jobs.tasks import is_failure
 from gitcontribute_server.model import times
 from gitcontribute_server.sync.plan import Plan, plan
 
@@ -36,6 +37,16 @@ def facets_left(result: pb.JobResult, each: Plan) -> list[pb.Facet.ValueType]:
     return [facet for facet in each.facets if facet not in ended]
 
 
+def next_pass(
+    passes: Sequence[Plan], batch: dict[int, pb.JobResult], most: int
+) -> tuple[Plan, dict[int, pb.JobResult]]:
+    """The first pass that some of a batch still need, and those accounts. If none does, they lack only a status."""
+    for each in passes:
+        if due := [(position, result) for position, result in batch.items() if facets_left(result, each)]:
+            return each, dict(due[:most])
+    return passes[-1], batch
+
+
 def add_answers(
     result: pb.JobResult, each: Plan, answers: Sequence[pb.SyncResult], *, give_up: bool, passes: Sequence[Plan]
 ) -> list[pb.SyncResult]:
@@ -60,8 +71,3 @@ def add_answers(
         result.status = result.status or min(statuses, key=_WORST_FIRST.index)
         return []
     return again
-
-
-def is_failure(reason: pb.ErrorReason.ValueType) -> bool:
-    """A limit is none, and nor is the end of a call that a stopping server cut short."""
-    return reason not in (pb.ERROR_REASON_GITHUB_RATE_LIMITED, pb.ERROR_REASON_DEADLINE_EXCEEDED)

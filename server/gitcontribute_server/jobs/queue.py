@@ -1,7 +1,9 @@
-"""The queue: DBOS hands each turn to one process, at its time. It holds IDs alone, and importing it is slow."""
+"""The queue: DBOS keeps each task, and hands it to one process when it is due. Importing it is slow."""
 
+import contextvars
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowSerializationFormat
 from sqlalchemy import Engine, create_engine, event
@@ -11,26 +13,28 @@ from sqlalchemy.exc import OperationalError
 from gitcontribute import InvalidArgumentError, StorageUnavailableError
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.jobs.queue_schema import queue_schema
-from gitcontribute_server.corpus.jobs.store import Task
 from gitcontribute_server.corpus.shared_locks import run_folder
+from gitcontribute_server.jobs.tasks import Task
 from gitcontribute_server.model import times
 
-TURNS_AT_ONCE = 3
+TASKS_AT_ONCE = 3
 """In one process. Enough to keep four requests in flight while a batch is being stored."""
 
+_WORKFLOW = "job_task"
 _VERSION = "1"  # DBOS would derive one from the source, and an upgrade would strand every job
 _CONTENTION = ("55P03", "40001", "40P01", "SQLITE_BUSY")
-_WAITING, _RUNNING = ("ENQUEUED", "DELAYED"), "PENDING"
-
-_run_turn: Callable[[tuple[str, int, int]], None]
+_RUNNING, _DONE, _FAILED = "PENDING", "SUCCESS", "ERROR"
+_ENDED = _DONE, _FAILED
 
 # DBOS adds a handler of its own only where there is none. Its records belong in the server's log.
 logging.getLogger("dbos").addHandler(logging.NullHandler())
 
 
-@DBOS.workflow(name="turn", serialization_type=WorkflowSerializationFormat.PORTABLE)
-def _turn(job_id: str, position: int, turn: int) -> None:
-    _run_turn((job_id, position, turn))
+@DBOS.workflow(name=_WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE, max_recovery_attempts=None)
+def _workflow(*fields: Any) -> None:
+    queue = Queue.opened
+    # A task that is run again goes by the corpus. Outside the workflow's context, DBOS replays none of its calls.
+    contextvars.Context().run(queue.run_task, queue, Task(*fields))
 
 
 def _engine(database: Database) -> Engine:
@@ -44,18 +48,20 @@ def _engine(database: Database) -> Engine:
 
 
 class Queue:
-    """A process can have one at a time. It runs the turns of one line."""
+    """A process can have one open at a time, as it has one DBOS."""
+
+    opened: ClassVar[Queue]
 
     def __init__(
-        self, database: Database, line: str, executor_id: str, run_turn: Callable[[tuple[str, int, int]], None]
+        self, database: Database, name: str, executor_id: str, run_task: Callable[[Queue, Task], None]
     ) -> None:
-        global _run_turn
-        _run_turn = run_turn
-        self._line = line
+        Queue.opened = self
+        self.name = name
+        self.run_task = run_task
+        self.is_broken = False
+        """Its database failed it, so it may have lost track of a task. Open another, under a new executor ID."""
         self._database = database
         self._engine = _engine(database)
-        self.is_broken = False
-        """Its database failed it, so it may have lost track of a turn. Open another, under a new executor ID."""
         event.listen(self._engine, "handle_error", self._give_up)
         # With no conductor key and no telemetry, DBOS talks to this database alone, and listens on no port.
         config: DBOSConfig = {
@@ -75,9 +81,9 @@ class Queue:
         if DBOS.executor_id != executor_id:  # it gave back the embedding program's own, which must not be destroyed
             raise InvalidArgumentError("This program uses DBOS itself. Run gitcontribute serve to work on its jobs.")
         try:
-            DBOS.listen_queues([line])
+            DBOS.listen_queues([name])
             DBOS.launch()
-            DBOS.register_queue(line, worker_concurrency=TURNS_AT_ONCE, polling_interval_sec=0.1)
+            DBOS.register_queue(name, worker_concurrency=TASKS_AT_ONCE, polling_interval_sec=0.1)
         except BaseException:
             self.close()
             raise
@@ -88,31 +94,40 @@ class Queue:
 
     @property
     def is_busy(self) -> bool:
-        """Whether DBOS still counts a turn as running here. It does so for a moment after the turn's end."""
-        running = DBOS.list_workflows(status=_RUNNING, executor_id=DBOS.executor_id, load_input=False, limit=1)
-        return bool(running)
+        """Whether DBOS still counts a task as running here. It does so for a moment after the task's end."""
+        return bool(DBOS.list_workflows(status=_RUNNING, executor_id=DBOS.executor_id, load_input=False, limit=1))
 
-    def match(self, open_tasks: Callable[[], Mapping[Task, str]], is_dead: Callable[[str], bool]) -> None:
-        """Make the queue hold the open tasks and nothing else, and take back the turns of dead executors.
-
-        Any process may do so at any time. So nothing is lost between a commit and its enqueueing, or with the queue.
-        """
-        workflows = DBOS.list_workflows(load_input=False, load_output=False)
-        wanted = {f"{line}.{t.job_id}.{t.position}.{t.turn}": (t, line) for t, line in open_tasks().items()}
-        dead = {each for each in {w.executor_id for w in workflows if w.status == _RUNNING} if each and is_dead(each)}
-        if dead:
-            DBOS.recover_workflows(list(dead))
-        alive = {
-            w.workflow_id
-            for w in workflows
-            if w.status == _RUNNING or (w.status in _WAITING and w.workflow_id in wanted)
+    def enqueue(self, task: Task) -> None:
+        """Does nothing if the queue has that attempt already."""
+        options: EnqueueOptions = {
+            "workflow_name": _WORKFLOW,
+            "queue_name": self.name,
+            "workflow_id": f"{task.job_id}.{task.position}.{task.attempt}.{self.name}",
+            "app_version": _VERSION,
+            "serialization_type": WorkflowSerializationFormat.PORTABLE,
         }
-        if finished := [w.workflow_id for w in workflows if w.workflow_id not in alive]:
-            DBOS.delete_workflows(finished)
-        for workflow_id, (task, line) in sorted(wanted.items(), key=lambda each: each[1][0].opened_at):
-            if line == self._line and workflow_id not in alive:
-                self._enqueue(workflow_id, task)
-        DBOS.wake_queue(self._line)
+        if (delay := task.not_before - times.now()) > 0:
+            options["delay_seconds"] = delay / times.SECOND
+        DBOS.enqueue_workflow_with_options(options, *task)
+        DBOS.wake_queue(self.name)
+
+    def tasks_of(self, job_id: str) -> dict[int, Task]:
+        """The latest that is waiting or running, by position. Drops the ended ones, which frees their IDs."""
+        workflows = DBOS.list_workflows(workflow_id_prefix=f"{job_id}.", queue_name=self.name, load_output=False)
+        _delete([each.workflow_id for each in workflows if each.status in _ENDED])
+        tasks = sorted(Task(*each.input["args"]) for each in workflows if each.input and each.status not in _ENDED)
+        return {task.position: task for task in tasks}
+
+    def recover(self, is_dead: Callable[[str], bool]) -> set[str]:
+        """Take back the tasks of dead executors. Returns the jobs with a task that failed to queue its next attempt."""
+        workflows = DBOS.list_workflows(
+            queue_name=self.name, status=[_RUNNING, *_ENDED], load_input=False, load_output=False
+        )
+        _delete([each.workflow_id for each in workflows if each.status == _DONE])
+        executors = {each.executor_id for each in workflows if each.status == _RUNNING}
+        if dead := [executor for executor in executors if executor and is_dead(executor)]:
+            DBOS.recover_workflows(dead)
+        return {each.workflow_id.partition(".")[0] for each in workflows if each.status == _FAILED}
 
     def _give_up(self, context: ExceptionContext) -> None:
         """DBOS would retry the driver's error without end, on threads that keep the process from exiting."""
@@ -126,14 +141,7 @@ class Queue:
                 f"Cannot use the queue of {self._database.name}: {str(cause).splitlines()[0]}."
             )
 
-    def _enqueue(self, workflow_id: str, task: Task) -> None:
-        options: EnqueueOptions = {
-            "workflow_name": "turn",
-            "queue_name": self._line,
-            "workflow_id": workflow_id,
-            "app_version": _VERSION,
-            "serialization_type": WorkflowSerializationFormat.PORTABLE,
-        }
-        if (delay := task.not_before - times.now()) > 0:
-            options["delay_seconds"] = delay / times.SECOND
-        DBOS.enqueue_workflow_with_options(options, task.job_id, task.position, task.turn)
+
+def _delete(workflow_ids: list[str]) -> None:
+    if workflow_ids:
+        DBOS.delete_workflows(workflow_ids)

@@ -1,20 +1,23 @@
-"""The tables of jobs. They are the whole truth: the queue can be rebuilt from them."""
+"""The tables of jobs: what was asked and what is done. From these alone, what is left can be queued again."""
 
-from sqlalchemy import Index
+from sqlalchemy import Index, literal_column
 
+from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.tables import blob, integers, plain_table, texts
 
 jobs = plain_table(
     "jobs",
-    *texts("id", "request_digest", "github_host", "line", "frontier"),
-    *integers("state", "started_at", "needs_token", "batched"),
+    *texts("id", "request_digest", "github_host", "queue_name", "listing_cursor"),
+    *integers("state", "started_at", "needs_token"),
     blob("facts"),
     key="id",
     clustered=False,
 )
-"""`facts` is the `Job`. `line` says whose work it is, `frontier` where its search or query goes on, and `batched` how
-many of its accounts have had a task. Whoever changes a job's accounts or tasks locks this row first."""
+"""`facts` is the `Job`, and `listing_cursor` where its search or query goes on. Whoever changes a job's accounts locks
+this row first."""
+IS_RUNNING = jobs.c.state == literal_column(str(pb.JOB_STATE_RUNNING))
 Index("jobs_by_start", jobs.c.started_at, jobs.c.id)
+Index("jobs_running", jobs.c.started_at, sqlite_where=IS_RUNNING, postgresql_where=IS_RUNNING)
 
 job_accounts = plain_table(
     "job_accounts",
@@ -25,15 +28,13 @@ job_accounts = plain_table(
     key="job_id position",
 )
 """`facts` is the `JobResult`, and `identity` its ref in one spelling. `status` is 0 until the job is done with it."""
-
-job_tasks = plain_table(
-    "job_tasks",
-    *texts("job_id"),
-    *integers("position", "turn", "failures", "not_before", "opened_at", "is_patient"),
-    *texts("waits_for"),
-    key="job_id position",
+IS_UNFINISHED = job_accounts.c.status == literal_column("0")
+Index(
+    "job_accounts_unfinished",
+    *job_accounts.c["job_id", "position"],
+    sqlite_where=IS_UNFINISHED,
+    postgresql_where=IS_UNFINISHED,
 )
-"""The work that is open: the batch of accounts from `position` on, or the listing. Each try has its own `turn`."""
 
 limit_notes = plain_table("limit_notes", *texts("topic", "author", "note"), *integers("expires_at"), key="topic author")
 """What each process tells the others about its use of a GitHub credential. On SQLite these are files instead."""

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import Table, bindparam, delete, func, select, update
+from sqlalchemy import Table, bindparam, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from gitcontribute import NotFoundError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.database import Database
-from gitcontribute_server.corpus.jobs.schema import job_accounts, job_tasks, jobs
+from gitcontribute_server.corpus.jobs.schema import IS_RUNNING, IS_UNFINISHED, job_accounts, jobs
 from gitcontribute_server.corpus.sql import Query, Session, number, one_of, string
 from gitcontribute_server.model import times
 from gitcontribute_server.model.refs import parse_ref
@@ -27,21 +27,6 @@ PUBLIC_PREFIX = "public"
 
 WHOLE = (pb.SYNC_STATUS_COMPLETE, pb.SYNC_STATUS_FRESH, pb.SYNC_STATUS_NOT_APPLICABLE)
 
-# A job has few batches open at a time, so that jobs take turns and a limit delays only those few. Batches that wait
-# to try a failure again leave room for others.
-_OPEN_BATCHES, _OPEN_WITH_FAILURES = 8, 64
-
-
-class Task(NamedTuple):
-    job_id: str
-    position: int
-    turn: int
-    failures: int
-    not_before: int
-    opened_at: int
-    is_patient: int = 0
-    waits_for: str = ""
-
 
 def _update(table: Table, *names: str) -> Query:
     def value(name: str, prefix: str = "") -> Any:
@@ -51,22 +36,29 @@ def _update(table: Table, *names: str) -> Query:
     return Query(update(table).where(*matching).values({name: value(name) for name in names}))
 
 
-_job, _account, _task = jobs.c, job_accounts.c, job_tasks.c
+_job, _account = jobs.c, job_accounts.c
 _BY_STATE = Query(select(_job.state, func.count()).group_by(_job.state))
 _FIND = Query(select(jobs).where(_job.id == string("job")))
 _LOCK = Query(select(jobs).where(_job.id == string("job")).with_for_update())
 _CREATE = Query(insert(jobs).on_conflict_do_nothing().returning(_job.id))
-_SAVE = _update(jobs, "state", "line", "frontier", "batched", "facts")
+_SAVE = _update(jobs, "state", "queue_name", "listing_cursor", "facts")
 _SAVE_ACCOUNT = _update(job_accounts, "status", "identity", "actor_key", "facts")
 _BATCH = Query(
     select(_account.position, _account.facts)
     .where(_account.job_id == string("job"), _account.position.between(number("first"), number("last")))
+    .where(IS_UNFINISHED)
     .order_by(_account.position)
 )
 _HELD = Query(select(_account.identity).where(_account.job_id == string("job"), one_of(_account.identity, "wanted")))
-_TASKS = Query(select(job_tasks).where(_task.job_id == string("job")))
-_OPEN_TASKS = Query(select(_job.line, job_tasks).join(jobs, _job.id == _task.job_id).order_by(_task.position))
-_DROP_TASK = Query(delete(job_tasks).where(_task.job_id == string("job"), _task.position == number("position")))
+_RUNNING = Query(select(_job.id, _job.queue_name).where(IS_RUNNING).order_by(_job.started_at))
+_next_unfinished = (
+    select(_account.position)
+    .where(_account.job_id == string("job"), IS_UNFINISHED)
+    .order_by(_account.position)
+    .limit(number("accounts"))
+    .subquery()
+)
+_UNFINISHED_BATCHES = Query(select(_next_unfinished.c.position // number("size")).distinct())
 
 
 def is_public(job_id: str) -> bool:
@@ -84,9 +76,9 @@ def count_by_state(session: Session) -> dict[str, int]:
     return {name: counts.get(state, 0) for name, state in states}
 
 
-def open_tasks(session: Session) -> dict[Task, str]:
-    """Of all jobs, each with its job's line."""
-    return {Task(*task): line for line, *task in session.rows(_OPEN_TASKS)}
+def running_jobs(session: Session) -> dict[str, str]:
+    """The name of each one's queue, by its ID, oldest first."""
+    return dict(session.rows(_RUNNING))
 
 
 class StoredJob:
@@ -102,17 +94,26 @@ class StoredJob:
         self.request_digest: str = row["request_digest"]
         self.github_host: str = row["github_host"]
         self.needs_token = bool(row["needs_token"])
-        self.line: str = row["line"]
-        self.frontier: str = row["frontier"]
-        self._batched: int = row["batched"]
-        self.tasks = {task.position: task for task in map(Task._make, session.rows(_TASKS, job=job_id))}
-        self._stored_tasks = set(self.tasks.values())
+        self.queue_name: str = row["queue_name"]
+        self.listing_cursor: str = row["listing_cursor"]
 
     @property
     def is_running(self) -> bool:
         return self.job.state == pb.JOB_STATE_RUNNING
 
-    def batch(self, first: int) -> dict[int, pb.JobResult]:
+    def runs_on(self, queue_name: str) -> bool:
+        return self.is_running and self.queue_name == queue_name
+
+    def unfinished_batches(self, most: int) -> list[int]:
+        """The positions of the first ones, after LISTING while it lasts. Until it ends, a batch must be full."""
+        numbers = self.session.rows(_UNFINISHED_BATCHES, job=self.job.id, size=BATCH, accounts=most * BATCH)
+        positions = sorted(number * BATCH for (number,) in numbers)
+        if not self.job.is_listed:
+            positions = [LISTING, *(first for first in positions if first + BATCH <= self.job.accounts)]
+        return positions[:most]
+
+    def unfinished_in(self, first: int) -> dict[int, pb.JobResult]:
+        """The accounts of one batch that have no status yet, by position."""
         rows = self.session.rows(_BATCH, job=self.job.id, first=first, last=first + BATCH - 1)
         return {position: pb.JobResult.FromString(facts) for position, facts in rows}
 
@@ -141,46 +142,25 @@ class StoredJob:
     def end(self, state: pb.JobState.ValueType) -> None:
         self.job.state = state
         self.job.ended_at.FromMicroseconds(times.now())
-        self.tasks.clear()
-        self.frontier = ""
+        self.stop_waiting()
+        self.listing_cursor = ""
 
     def fail(self, reason: pb.ErrorReason.ValueType, detail: str) -> None:
         self.job.reason, self.job.detail = reason, detail
         self.end(pb.JOB_STATE_FAILED)
 
+    def stop_waiting(self) -> None:
+        self.job.ClearField("retry_at")
+        self.job.ClearField("waits_for")
+
     def save(self) -> None:
-        """Also opens the tasks that are due, and ends the job if there are none."""
+        """Also ends the job if nothing is left."""
         job = self.job
-        if self.is_running:
-            self._open_tasks()
-            if not self.tasks:
-                is_whole = not job.reason and all(count.status in WHOLE for count in job.counts)
-                self.end(pb.JOB_STATE_COMPLETE if is_whole else pb.JOB_STATE_PARTIAL)
-        job.ClearField("retry_at")
-        job.ClearField("waits_for")
-        soonest = min(self.tasks.values(), key=lambda task: task.not_before, default=None)
-        if soonest and soonest.not_before > times.now():
-            job.retry_at.FromMicroseconds(soonest.not_before)
-            job.waits_for = soonest.waits_for
-        tasks = set(self.tasks.values())
-        self.session.run_many(_DROP_TASK, [{"position": t.position} for t in self._stored_tasks - tasks], job=job.id)
-        self.session.insert(job_tasks, [task._asdict() for task in tasks - self._stored_tasks])
-        self._stored_tasks = tasks
-        columns = {"state": job.state, "line": self.line, "frontier": self.frontier, "batched": self._batched}
+        if self.is_running and job.is_listed and job.done == job.accounts:
+            is_whole = not job.reason and all(count.status in WHOLE for count in job.counts)
+            self.end(pb.JOB_STATE_COMPLETE if is_whole else pb.JOB_STATE_PARTIAL)
+        columns = {"state": job.state, "queue_name": self.queue_name, "listing_cursor": self.listing_cursor}
         self.session.run(_SAVE, at_id=job.id, facts=job.SerializeToString(), **columns)
-
-    def _open_tasks(self) -> None:
-        if not self.job.is_listed and LISTING not in self.tasks:
-            self._open(LISTING)
-        while self.job.accounts - self._batched >= (1 if self.job.is_listed else BATCH):
-            healthy = sum(not task.failures for task in self.tasks.values())
-            if healthy >= _OPEN_BATCHES or len(self.tasks) >= _OPEN_WITH_FAILURES:
-                return
-            self._open(self._batched)
-            self._batched += BATCH
-
-    def _open(self, position: int) -> None:
-        self.tasks[position] = Task(self.job.id, position, turn=0, failures=0, not_before=0, opened_at=times.now())
 
     def _count(self, change: Counter[Any]) -> None:
         change.update({count.status: count.accounts for count in self.job.counts})
@@ -201,7 +181,7 @@ def exists(session: Session, job_id: str) -> bool:
 
 def create(session: Session, job: pb.Job, **columns: Any) -> bool:
     """False if there is a job of that ID."""
-    row = {"id": job.id, "state": job.state, "started_at": times.micros(job.started_at), "batched": 0, "frontier": ""}
+    row = {"id": job.id, "state": job.state, "started_at": times.micros(job.started_at), "listing_cursor": ""}
     return bool(session.rows(_CREATE, **row, **columns, facts=job.SerializeToString()))
 
 
