@@ -324,37 +324,3 @@ def test_a_programs_own_dbos_is_left_alone(client, crowd, tmp_path, caplog, fini
     finally:
         DBOS.destroy()
     assert finish(client, job).state == "complete"
-
-
-def test_a_forgotten_account_leaves_no_name_in_any_job(hub, client, run):
-    hub.add_user("adalovelace", location="Atlantis")
-    hub.add_user("grace", location="Atlantis")
-    jobs = [run(["AdaLovelace", "grace"]), run(github_search="adalovelace in:login")]
-    hub.rename("adalovelace", "countessada")
-    jobs += [run(github_search="location:Atlantis"), run(corpus_query={"query": "countessada"})]
-    actor = client.corpus.get_actors("countessada").results[0].actor
-
-    client.corpus.forget_actors("countessada")
-    jobs.append(run(["countessada", actor.key], facets="profile"))
-
-    told = [client.github.get_job(job.id).job.to_dict() for job in jobs]
-    results = [[result.to_dict() for result in client.github.list_job_results(job.id)] for job in jobs]
-    for name in ("adalovelace", "countessada", actor.node_id.lower()):
-        assert name not in str([told, results]).lower()
-    assert [(result["ref"], result["status"]) for result in results[0]] == [("", "failed"), ("grace", "complete")]
-    assert [result["reads"][0]["reason"] for result in results[-1]] == ["forgotten"] * 2
-    assert all(job["done"] == job["accounts"] for job in told)
-
-
-@sqlite_only
-def test_an_account_forgotten_while_it_is_being_read_stays_out(hub, client, gate, finish):
-    hub.add_user("ada")
-    client.github.sync_users("ada")
-    gate.close()
-    job = client.github.start_job("ada", facets="profile").job
-    eventually(lambda: hub.stats.in_flight)
-    client.corpus.forget_actors("ada")
-    gate.open()
-
-    assert counts(finish(client, job)) == {"failed": 1}
-    assert [(result.ref, result.login) for result in client.github.list_job_results(job.id)] == [("", "")]

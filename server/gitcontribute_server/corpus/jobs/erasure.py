@@ -4,20 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from google.protobuf.message import Message
 from sqlalchemy import or_, select
 
+from gitcontribute import InvalidRefError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.schema import job_accounts, jobs
 from gitcontribute_server.corpus.jobs.store import StoredJob
 from gitcontribute_server.corpus.schema import forgotten
 from gitcontribute_server.corpus.sql import Query, Session, one_of
 from gitcontribute_server.corpus.tokens import Tokens
-from gitcontribute_server.model.refs import ACCOUNT_TYPES, Ref, number_in
+from gitcontribute_server.model.refs import ACCOUNT_TYPES, Ref, number_in, parse_ref
 
 _BLANK = "[forgotten]"
-_WORD = re.compile(r"github:id:\d+|[\w-]+(?:=+|\[bot\])?", re.IGNORECASE)
-_PADDED_WORD = re.compile(r"[\w+/-]+=*")  # a legacy node ID is base64
+_TERM = re.compile(r'(?:"[^"]*"|\S)+')
+_NAMING_QUALIFIER = re.compile(r"^(user|org|repo):", re.IGNORECASE)
 
 _account = job_accounts.c
 _LOCK_ALL = Query(select(jobs.c.id, jobs.c.facts).order_by(jobs.c.id).with_for_update())
@@ -59,39 +59,51 @@ def forget_in_jobs(session: Session, actors: list[pb.Actor]) -> None:
         if not actor_key or actor_key in keys:  # else the login led to another of its holders
             statuses[job_id][position] = status
     names = identities | node_ids
+    organizations = {name.lower() for a in actors if a.kind == pb.ACTOR_KIND_ORGANIZATION for name in a.aliases}
     for job_id, facts in every_job:
-        if job_id in statuses or _blank_names(pb.Job.FromString(facts), names):
+        if job_id in statuses or _blank_names(pb.Job.FromString(facts), names, organizations):
             stored = StoredJob(session, job_id)
             stored.save_accounts(dict.fromkeys(statuses[job_id], forgotten_result()), statuses[job_id].values())
-            _forget_in_request(stored, names)
+            blanked = _blank_names(stored.job, names, organizations)
+            if stored.is_running and ("organization_node_id" in blanked or (blanked and not stored.job.is_listed)):
+                stored.fail(pb.ERROR_REASON_FORGOTTEN, "Its request named an account that was forgotten.")
             stored.save()
 
 
-def _forget_in_request(stored: StoredJob, names: set[str]) -> None:
-    job = stored.job
-    scope = job.request.organization_node_id
-    was_named = _blank_names(job, names)
-    if stored.is_running and (job.request.organization_node_id != scope or (was_named and not job.is_listed)):
-        stored.fail(pb.ERROR_REASON_FORGOTTEN, "Its request named an account that was forgotten.")
+def _blank_names(job: pb.Job, names: set[str], organizations: set[str]) -> list[str]:
+    """Blanks the terms of a request that mean one of these accounts. Returns the fields that held any.
 
+    A place, a language or a phrase that is spelt like a login is not the account, and nor is a company like a user's.
+    """
 
-def _blank_names(job: pb.Job, names: set[str]) -> bool:
-    """Returns whether it held any."""
+    def blank(term: re.Match[str]) -> str:
+        text = _NAMING_QUALIFIER.sub("", term[0].lstrip("-(")).strip("\"'(),")
+        owner = text.removeprefix("https://github.com/").partition("/")[0]
+        return _BLANK if text in names or {_identity(text), _identity(owner)} & names else term[0]
 
-    def blank(word: re.Match[str]) -> str:
-        text = word[0].lstrip("-")  # a search negates with it
-        is_named = text in names or text.lower() in names or f"github:id:{number_in(text, ACCOUNT_TYPES)}" in names
-        return _BLANK if is_named else word[0]
+    def blank_company(term: re.Match[str]) -> str:
+        return blank(term) if term[0].startswith("@") or term[0].lower() in organizations else term[0]
 
-    query = job.request.corpus_query
-    texts: list[tuple[Message, str]] = [(job.request, "github_search"), (job.request, "organization_node_id")]
-    texts += [(query, name) for name in ("query", "company", "location", "organization", "repository")]
-    if job.reason in (pb.ERROR_REASON_ORGANIZATION_NOT_FOUND, pb.ERROR_REASON_INVALID_ARGUMENT):
-        texts.append((job, "detail"))  # these quote the request
-    found = False
-    for message, field in texts:
+    request, query, blanked = job.request, job.request.corpus_query, []
+    for message, field, replacement in (
+        (request, "github_search", blank),
+        (request, "organization_node_id", blank),
+        (query, "query", blank),
+        (query, "organization", blank),
+        (query, "repository", blank),
+        (query, "company", blank_company),
+    ):
         text = getattr(message, field)
-        if (blanked := _WORD.sub(blank, _PADDED_WORD.sub(blank, text))) != text:
-            setattr(message, field, blanked)
-            found = True
-    return found
+        if (without := _TERM.sub(replacement, text)) != text:
+            setattr(message, field, without)
+            blanked.append(field)
+    if blanked and job.reason in (pb.ERROR_REASON_ORGANIZATION_NOT_FOUND, pb.ERROR_REASON_INVALID_ARGUMENT):
+        job.detail = "It quoted the request, which named an account that was forgotten."
+    return blanked
+
+
+def _identity(text: str) -> str:
+    try:
+        return parse_ref(text).identity
+    except InvalidRefError:
+        return ""
