@@ -1,12 +1,13 @@
 """Sends the generated methods' requests: deadlines, retries, the key and errors, for both clients."""
 
+import copy
 import json
 import threading
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import grpc
 from google.protobuf.message import Message
@@ -15,10 +16,13 @@ from gitcontribute import v1 as pb
 from gitcontribute._connection import Connection, Options, Route
 from gitcontribute._requests import build_request
 from gitcontribute._status import to_error
-from gitcontribute.errors import InvalidArgumentError
+from gitcontribute.errors import InvalidArgumentError, PermissionDeniedError
 
 Arguments = Mapping[str, object]
 Timeout = float | timedelta | None
+
+PUBLIC_ONLY = ("x-gitcontribute-scope", "public")
+"""The header by which a caller gives up the viewer scope. A server that heeds it sends it back."""
 
 READ_SECONDS = 30.0
 WRITE_SECONDS = 15 * 60.0
@@ -65,19 +69,36 @@ class _BaseCalls:
         self._channels: dict[Route, Any] = {}
         self._stubs: dict[tuple[Route, str], Any] = {}
         self._opening = threading.Lock()
-        self._is_closed = False
+        self._closed = threading.Event()
+        self._is_public_only = False
 
-    def _start(self, method: Method, request: Message, seconds: float | None) -> Any:
+    def public_only(self) -> Self:
+        """Shares this one's channels."""
+        lowered = copy.copy(self)
+        lowered._is_public_only = True
+        return lowered
+
+    def _check_scope(self, headers: Any) -> None:
+        if PUBLIC_ONLY not in list(headers or ()):
+            raise PermissionDeniedError(f"{self.connection.target} cannot keep to what is public. Upgrade that server.")
+
+    def _sender(self, method: Method, request: Message, seconds: float | None) -> tuple[Any, dict[str, Any]]:
+        """The stub's method, and its arguments."""
         route = self.connection.route()
         channel = self._channel(route)
         if (route, method.service) not in self._stubs:
             self._stubs[route, method.service] = getattr(pb, f"{method.service}Stub")(channel)
+        metadata = (*(route.metadata or ()), PUBLIC_ONLY) if self._is_public_only else route.metadata
         send = getattr(self._stubs[route, method.service], method.name)
-        return send(request, timeout=seconds, metadata=route.metadata)
+        return send, {"request": request, "timeout": seconds, "metadata": metadata}
+
+    def _start(self, method: Method, request: Message, seconds: float | None) -> Any:
+        send, arguments = self._sender(method, request, seconds)
+        return send(**arguments)
 
     def _channel(self, route: Route) -> Any:
         with self._opening:
-            if self._is_closed:
+            if self._closed.is_set():
                 raise ValueError("The client is closed.")
             if route not in self._channels:
                 self._channels[route] = self._open_channel(route)
@@ -85,7 +106,7 @@ class _BaseCalls:
 
     def _channels_to_close(self) -> list[Any]:
         with self._opening:
-            self._is_closed = True
+            self._closed.set()
             return list(self._channels.values())
 
     def _unary_seconds(self, method: Method, timeout: Timeout) -> float:
@@ -109,7 +130,10 @@ class Calls(_BaseCalls):
     ) -> Generator[V]:
         call = self._start(method, build_request(method.request_type, arguments), _seconds(timeout))
         try:
-            yield from map(view, call)
+            for message in call:
+                if self._is_public_only:
+                    self._check_scope(call.initial_metadata())
+                yield view(message)
         except grpc.RpcError as failure:
             raise to_error(failure, self.connection.target) from None
         finally:
@@ -120,10 +144,15 @@ class Calls(_BaseCalls):
             channel.close()
 
     def _send(self, method: Method, timeout: Timeout, request: Message) -> Any:
+        send, arguments = self._sender(method, request, self._unary_seconds(method, timeout))
         try:
-            return self._start(method, request, self._unary_seconds(method, timeout))
+            if not self._is_public_only:
+                return send(**arguments)
+            response, call = send.with_call(**arguments)
         except grpc.RpcError as failure:
             raise to_error(failure, self.connection.target) from None
+        self._check_scope(call.initial_metadata())
+        return response
 
 
 class AsyncCalls(_BaseCalls):
@@ -144,6 +173,8 @@ class AsyncCalls(_BaseCalls):
         call = self._start(method, build_request(method.request_type, arguments), _seconds(timeout))
         try:
             async for message in call:
+                if self._is_public_only:
+                    self._check_scope(await call.initial_metadata())
                 yield view(message)
         except grpc.RpcError as failure:
             raise to_error(failure, self.connection.target) from None
@@ -155,7 +186,11 @@ class AsyncCalls(_BaseCalls):
             await channel.close(None)
 
     async def _send(self, method: Method, timeout: Timeout, request: Message) -> Any:
+        call = self._start(method, request, self._unary_seconds(method, timeout))
         try:
-            return await self._start(method, request, self._unary_seconds(method, timeout))
+            response = await call
         except grpc.RpcError as failure:
             raise to_error(failure, self.connection.target) from None
+        if self._is_public_only:
+            self._check_scope(await call.initial_metadata())
+        return response

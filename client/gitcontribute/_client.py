@@ -1,9 +1,10 @@
 """The two clients."""
 
+import copy
 import os
 from abc import ABC, abstractmethod
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from gitcontribute._calls import AsyncCalls, Calls, Timeout, retry_options
 from gitcontribute._connection import Connection
@@ -11,6 +12,8 @@ from gitcontribute.services import METHODS, AsyncCorpus, AsyncGitHub, Corpus, Gi
 
 
 class _BaseClient(ABC):
+    _calls: Any
+
     def __init__(
         self,
         target: str = "localhost:50051",
@@ -34,10 +37,22 @@ class _BaseClient(ABC):
         self._connection = Connection(
             target, key=key, ca=ca, tls=tls, allow_plaintext_key=allow_plaintext_key, options=retry_options(METHODS)
         )
-        self._attach_services(timeout)
+        self._attach_services(self._new_calls(timeout))
+
+    def public_only(self) -> Self:
+        """A client on the same connection that sees and syncs only what is public, whatever its key may.
+
+        Use it to answer for someone who may not see private facts. Closing either client closes both.
+        """
+        lowered = copy.copy(self)
+        lowered._attach_services(self._calls.public_only())
+        return lowered
 
     @abstractmethod
-    def _attach_services(self, timeout: Timeout) -> None: ...
+    def _new_calls(self, timeout: Timeout) -> Any: ...
+
+    @abstractmethod
+    def _attach_services(self, calls: Any) -> None: ...
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._connection.target!r}, tls={self._connection.tls})"
@@ -51,8 +66,11 @@ class Client(_BaseClient):
     corpus: Corpus
     """Reads the corpus, and never contacts GitHub."""
 
-    def _attach_services(self, timeout: Timeout) -> None:
-        self._calls = Calls(self._connection, timeout)
+    def _new_calls(self, timeout: Timeout) -> Calls:
+        return Calls(self._connection, timeout)
+
+    def _attach_services(self, calls: Calls) -> None:
+        self._calls = calls
         self.github, self.corpus = GitHub(self._calls), Corpus(self._calls)
 
     def close(self) -> None:
@@ -74,8 +92,11 @@ class AsyncClient(_BaseClient):
     corpus: AsyncCorpus
     """Reads the corpus, and never contacts GitHub."""
 
-    def _attach_services(self, timeout: Timeout) -> None:
-        self._calls = AsyncCalls(self._connection, timeout)
+    def _new_calls(self, timeout: Timeout) -> AsyncCalls:
+        return AsyncCalls(self._connection, timeout)
+
+    def _attach_services(self, calls: AsyncCalls) -> None:
+        self._calls = calls
         self.github, self.corpus = AsyncGitHub(self._calls), AsyncCorpus(self._calls)
 
     async def close(self) -> None:

@@ -17,6 +17,7 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from gitcontribute import GitContributeError, InvalidArgumentError, ServerBusyError, ServerUnavailableError
+from gitcontribute._calls import PUBLIC_ONLY
 from gitcontribute_server.model.roles import covers
 from gitcontribute_server.rpc.sizes import check_size
 from gitcontribute_server.rpc.statuses import code_of, expected, status_of
@@ -143,7 +144,11 @@ class Dispatcher:
             return identity
 
         try:
-            call = GrpcCall(self._backend, covers(admit().role, "read"), context, admit)
+            sees_viewer_scope = covers(admit().role, "read")
+            if PUBLIC_ONLY[0] in headers:
+                sees_viewer_scope = False
+                context.send_initial_metadata((PUBLIC_ONLY,))
+            call = GrpcCall(self._backend, sees_viewer_scope, context, admit)
             with self._place(rpc.lane):
                 yield call
             if context.is_active():  # otherwise the caller left, and got no answer
