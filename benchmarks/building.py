@@ -36,6 +36,7 @@ def build(location, population):
                 session.cursor.execute("PRAGMA cache_size = -2000000")  # so that a batch's pages are written once
         record("organizations", range(population.organizations), population.organization)
         record("users, sets and contributions", population.users, first_read)
+        record("members", [0], population.members)
         snapshots = {"old": corpus.latest_snapshot()}
         for version in range(1, VERSIONS):
             if version == VERSIONS // 2:

@@ -17,7 +17,7 @@ COMMON_WORD = "engineer"
 RARE_WORD = "theremin"
 """In one profile of 10,000."""
 LONG_LIST = 1200
-"""The repositories that user 0 owns."""
+"""The repositories that user 0 owns, and the members of organization 0."""
 
 _START, _END = map(times.from_datetime, YEAR)
 _DATES = [str(YEAR[0].date() + timedelta(day)) for day in range(365)]
@@ -76,6 +76,14 @@ class Population:
         seen = _organization(rank, tick)
         return Findings([seen], [] if rank % 2 else [_profile(_FIRST_ORGANIZATION + rank, 0, tick)])
 
+    def members(self, rank, tick):
+        """Of an organization, whose members are the first users."""
+        people = [self.user(number, tick, ()).sightings[0] for number in self.users[:LONG_LIST]]
+        members = [
+            SetMember(pb.FacetItem(account={"database_id": {"value": each.database_id}}), each) for each in people
+        ]
+        return Findings([_organization(rank, tick)], [Reading(_observation(pb.FACET_MEMBERS, tick), members=members)])
+
     def user(self, number, tick, wanted=(pb.FACET_PROFILE,), version=0):
         seen = Sighting(number + 1, _node_id("U", number + 1), pb.ACTOR_KIND_USER, login(number), tick.sequence)
         if number % 25 == 1:
@@ -107,7 +115,7 @@ class Population:
             relationship = next(key for key, value in facets.BY_RELATIONSHIP.items() if value == facet)
             listed = own if facet == pb.FACET_REPOSITORIES_OWNED else theirs
             members = [_affiliation(dice, relationship, each) for each in listed]
-        payload = json.dumps([str(member.key) for member in members]).encode()
+        payload = json.dumps([str(member.named) for member in members]).encode()
         return Reading(_observation(facet, tick), payload=payload, members=members)
 
 
@@ -138,7 +146,7 @@ def _shared_repository(rank, tick):
 
 
 def _observation(facet, tick):
-    is_public = facet not in (pb.FACET_ORGANIZATIONS, pb.FACET_CONTRIBUTIONS)
+    is_public = facet not in (pb.FACET_ORGANIZATIONS, pb.FACET_CONTRIBUTIONS, pb.FACET_MEMBERS)
     return pb.Observation(
         facet=facet,
         observation_sequence=tick.sequence,

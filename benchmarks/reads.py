@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from benchmarks.pages import Pages
-from benchmarks.population import COMMON_WORD, RARE_WORD, YEAR, login
+from benchmarks.population import COMMON_WORD, RARE_WORD, YEAR, login, organization_login
 from benchmarks.timing import Figure, seconds
 from gitcontribute import AsyncClient
 from gitcontribute import v1 as pb
@@ -51,6 +51,7 @@ def other_reads(meter, corpus, store):
     rows = {
         "GetActors, 100 refs with every facet, old": _each(corpus.get_actors, _samples(active, 100), snapshot=old),
         "GetActorFacets, 100 refs": _each(corpus.get_actor_facets, _samples(active, 100)),
+        "ListMembers, a page of 100": [partial(corpus.list_members, organization_login(0), page_size=100)],
         "SearchActors, with the total": [partial(corpus.search_actors, min_followers=10, include_total=True)],
         "SummarizeContributions, everyone by kind": [partial(corpus.summarize_contributions, group_by=["kind"])],
         "EvaluateRule, a year of 100 actors": [

@@ -24,6 +24,10 @@ class Facet(StrEnum):
     """Public repositories that the actor contributed to in about the last year."""
     CONTRIBUTIONS = "contributions"
     """Commits, issues, pull requests, reviews and new repositories, by period."""
+    MEMBERS = "members"
+    """An organization's members, concealed ones too. It is read only when asked for."""
+    TEAMS = "teams"
+    """An organization's teams, and their members. It is read only when asked for."""
 
 
 FacetText = Literal[
@@ -35,6 +39,8 @@ FacetText = Literal[
     "repositories_affiliated",
     "repositories_contributed",
     "contributions",
+    "members",
+    "teams",
 ]
 
 
@@ -225,9 +231,13 @@ class ActorKind(StrEnum):
     """An organization."""
     BOT = "bot"
     """An app's account."""
+    MANNEQUIN = "mannequin"
+    """The placeholder that an import makes for an author."""
+    OTHER = "other"
+    """A type of account that GitHub has added since this version."""
 
 
-ActorKindText = Literal["user", "organization", "bot"]
+ActorKindText = Literal["user", "organization", "bot", "mannequin", "other"]
 
 
 class MatchedBy(StrEnum):

@@ -47,6 +47,7 @@ from gitcontribute.views import (
     AsyncListContributionPeriodsPage,
     AsyncListJobResultsPage,
     AsyncListJobsPage,
+    AsyncListMembersPage,
     AsyncListObservationsPage,
     AsyncListSnapshotsPage,
     AsyncReadActorFacetPage,
@@ -66,6 +67,7 @@ from gitcontribute.views import (
     ListContributionPeriodsPage,
     ListJobResultsPage,
     ListJobsPage,
+    ListMembersPage,
     ListObservationsPage,
     ListSnapshotsPage,
     NameSnapshotResponse,
@@ -92,6 +94,7 @@ _GET_ACTORS = Method("CorpusService", "GetActors", pb.GetActorsRequest, is_read=
 _SEARCH_ACTORS = Method("CorpusService", "SearchActors", pb.SearchActorsRequest, is_read=True)
 _GET_ACTOR_FACETS = Method("CorpusService", "GetActorFacets", pb.GetActorFacetsRequest, is_read=True)
 _READ_ACTOR_FACET = Method("CorpusService", "ReadActorFacet", pb.ReadActorFacetRequest, is_read=True)
+_LIST_MEMBERS = Method("CorpusService", "ListMembers", pb.ListMembersRequest, is_read=True)
 _SEARCH_CONTRIBUTIONS = Method("CorpusService", "SearchContributions", pb.SearchContributionsRequest, is_read=True)
 _LIST_CONTRIBUTION_PERIODS = Method(
     "CorpusService", "ListContributionPeriods", pb.ListContributionPeriodsRequest, is_read=True
@@ -135,6 +138,7 @@ METHODS = (
     _SEARCH_ACTORS,
     _GET_ACTOR_FACETS,
     _READ_ACTOR_FACET,
+    _LIST_MEMBERS,
     _SEARCH_CONTRIBUTIONS,
     _LIST_CONTRIBUTION_PERIODS,
     _SUMMARIZE_CONTRIBUTIONS,
@@ -456,6 +460,43 @@ class Corpus:
                 "page_size": page_size,
                 "include_total": include_total,
                 "hide_private_names": hide_private_names,
+            },
+            timeout,
+        )
+
+    def list_members(
+        self,
+        organization: str | None = None,
+        *,
+        team: str | None = None,
+        snapshot: SnapshotToken | str | None = None,
+        cursor: Cursor | str | None = None,
+        page_size: int | None = None,
+        include_total: bool | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> ListMembersPage:
+        """Lists the people of an organization, or of one of its teams, and says whether they are all of them.
+
+        Args:
+            organization: Required: a ref, as for GetActors.
+            team: A team's slug: only its people, those of its child teams included. One that a complete list of teams
+                lacks is NOT_FOUND, which may also mean secret.
+            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
+            page_size: Default 50, at most 1,000.
+            include_total: Also count all the items.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.page(
+            _LIST_MEMBERS,
+            ListMembersPage,
+            {
+                "organization": organization,
+                "team": team,
+                "snapshot": snapshot,
+                "cursor": cursor,
+                "page_size": page_size,
+                "include_total": include_total,
             },
             timeout,
         )
@@ -1075,6 +1116,43 @@ class AsyncCorpus:
                 "page_size": page_size,
                 "include_total": include_total,
                 "hide_private_names": hide_private_names,
+            },
+            timeout,
+        )
+
+    async def list_members(
+        self,
+        organization: str | None = None,
+        *,
+        team: str | None = None,
+        snapshot: SnapshotToken | str | None = None,
+        cursor: Cursor | str | None = None,
+        page_size: int | None = None,
+        include_total: bool | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AsyncListMembersPage:
+        """Lists the people of an organization, or of one of its teams, and says whether they are all of them.
+
+        Args:
+            organization: Required: a ref, as for GetActors.
+            team: A team's slug: only its people, those of its child teams included. One that a complete list of teams
+                lacks is NOT_FOUND, which may also mean secret.
+            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
+            page_size: Default 50, at most 1,000.
+            include_total: Also count all the items.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.page(
+            _LIST_MEMBERS,
+            AsyncListMembersPage,
+            {
+                "organization": organization,
+                "team": team,
+                "snapshot": snapshot,
+                "cursor": cursor,
+                "page_size": page_size,
+                "include_total": include_total,
             },
             timeout,
         )

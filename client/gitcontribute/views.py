@@ -41,6 +41,8 @@ _FACET = {
     pb.FACET_REPOSITORIES_AFFILIATED: Facet.REPOSITORIES_AFFILIATED,
     pb.FACET_REPOSITORIES_CONTRIBUTED: Facet.REPOSITORIES_CONTRIBUTED,
     pb.FACET_CONTRIBUTIONS: Facet.CONTRIBUTIONS,
+    pb.FACET_MEMBERS: Facet.MEMBERS,
+    pb.FACET_TEAMS: Facet.TEAMS,
 }
 _RELATIONSHIP = {
     pb.RELATIONSHIP_OWNED: Relationship.OWNED,
@@ -102,6 +104,8 @@ _ACTOR_KIND = {
     pb.ACTOR_KIND_USER: ActorKind.USER,
     pb.ACTOR_KIND_ORGANIZATION: ActorKind.ORGANIZATION,
     pb.ACTOR_KIND_BOT: ActorKind.BOT,
+    pb.ACTOR_KIND_MANNEQUIN: ActorKind.MANNEQUIN,
+    pb.ACTOR_KIND_OTHER: ActorKind.OTHER,
 }
 _MATCHED_BY = {
     pb.MATCHED_BY_LOGIN: MatchedBy.LOGIN,
@@ -912,6 +916,7 @@ class Coverage(View[pb.Coverage]):
         "unobserved_fields",
         "latest_attempt",
         "covered",
+        "detail",
     )
 
     @property
@@ -963,6 +968,11 @@ class Coverage(View[pb.Coverage]):
     def covered(self) -> Sequence[Interval]:
         """For contributions: the spans that complete global periods cover."""
         return Rows(Interval, self._message.covered)
+
+    @property
+    def detail(self) -> str:
+        """`reason`, in words."""
+        return self._message.detail
 
 
 class DeletedRows(View[pb.DeletedRows]):
@@ -1054,7 +1064,7 @@ class FacetItem(View[pb.FacetItem]):
     """One child of a facet. The facet says which field is set."""
 
     __slots__ = ()
-    _fields = ("profile", "social_account", "organization", "pinned_item", "affiliation")
+    _fields = ("profile", "social_account", "organization", "pinned_item", "affiliation", "account", "team")
 
     @property
     def profile(self) -> Profile | None:
@@ -1080,6 +1090,16 @@ class FacetItem(View[pb.FacetItem]):
     def affiliation(self) -> RepositoryAffiliation | None:
         """Of the three repository facets."""
         return RepositoryAffiliation(self._message.affiliation) if self._message.HasField("affiliation") else None
+
+    @property
+    def account(self) -> ActorSummary | None:
+        """Of `members`."""
+        return ActorSummary(self._message.account) if self._message.HasField("account") else None
+
+    @property
+    def team(self) -> TeamEntry | None:
+        """Of `teams`."""
+        return TeamEntry(self._message.team) if self._message.HasField("team") else None
 
 
 class FacetResource(View[pb.FacetResource]):
@@ -1664,6 +1684,38 @@ class ListJobsResponse(View[pb.ListJobsResponse]):
         return self._message.total.value if self._message.HasField("total") else None
 
 
+class ListMembersResponse(View[pb.ListMembersResponse]):
+    """A page of people, by login."""
+
+    __slots__ = ()
+    _fields = ("items", "coverage", "next_cursor", "total", "snapshot")
+
+    @property
+    def items(self) -> Sequence[Member]:
+        """The people. They are all of them only if the coverage is complete. Forgotten accounts are never listed."""
+        return Rows(Member, self._message.items)
+
+    @property
+    def coverage(self) -> Coverage:
+        """What the corpus saw of the facet `members`, or for a team of `teams`."""
+        return Coverage(self._message.coverage)
+
+    @property
+    def next_cursor(self) -> Cursor | None:
+        """Continues the list. Only an empty one means the end."""
+        return Cursor._from_server(self._message.next_cursor) if self._message.next_cursor else None
+
+    @property
+    def total(self) -> int | None:
+        """The number of all the items, on `include_total`. Null if none was read."""
+        return self._message.total.value if self._message.HasField("total") else None
+
+    @property
+    def snapshot(self) -> SnapshotToken:
+        """The snapshot that was read."""
+        return SnapshotToken._from_server(self._message.snapshot)
+
+
 class ListObservationsResponse(View[pb.ListObservationsResponse]):
     """A page of observations, latest first."""
 
@@ -1716,6 +1768,23 @@ class ListSnapshotsResponse(View[pb.ListSnapshotsResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+
+class Member(View[pb.Member]):
+    """A person in an organization or a team."""
+
+    __slots__ = ()
+    _fields = ("actor", "concealed")
+
+    @property
+    def actor(self) -> ActorSummary | None:
+        """The account."""
+        return ActorSummary(self._message.actor) if self._message.HasField("actor") else None
+
+    @property
+    def concealed(self) -> bool:
+        """It was not seen among the organization's public members."""
+        return self._message.concealed
 
 
 class MonthCertainty(View[pb.MonthCertainty]):
@@ -2077,8 +2146,8 @@ class PruneResponse(View[pb.PruneResponse]):
 
 
 class ReadActorFacetResponse(View[pb.ReadActorFacetResponse]):
-    """A page of a facet's children: pins by rank, social accounts by URL, organizations and repositories by
-    numeric ID.
+    """A page of a facet's children: pins by rank, social accounts by URL, and the others by numeric ID. Teams come
+    before their members, who are in no particular order.
     """
 
     __slots__ = ()
@@ -3025,6 +3094,47 @@ class SyncUsersResponse(View[pb.SyncUsersResponse]):
         return list(self._message.advice)
 
 
+class TeamEntry(View[pb.TeamEntry]):
+    """A team of an organization, or one of that team's members. Each team has an entry, and one more for each
+    member.
+    """
+
+    __slots__ = ()
+    _fields = ("database_id", "slug", "name", "parent_database_id", "is_secret", "member")
+
+    @property
+    def database_id(self) -> int:
+        """The team's numeric ID."""
+        return self._message.database_id
+
+    @property
+    def slug(self) -> str:
+        """The team's name in URLs and mentions."""
+        return self._message.slug
+
+    @property
+    def name(self) -> str:
+        """The team's display name."""
+        return self._message.name
+
+    @property
+    def parent_database_id(self) -> int | None:
+        """The numeric ID of the team that it is a child of. Null if there is none."""
+        return self._message.parent_database_id.value if self._message.HasField("parent_database_id") else None
+
+    @property
+    def is_secret(self) -> bool:
+        """Only its members and the organization's owners are shown it. It stays until the viewer who saw it no
+        longer does.
+        """
+        return self._message.is_secret
+
+    @property
+    def member(self) -> ActorSummary | None:
+        """A member of the team, or of one of its child teams. Null in the team's own entry."""
+        return ActorSummary(self._message.member) if self._message.HasField("member") else None
+
+
 class TestResult(View[pb.TestResult]):
     """How one person fares in one test."""
 
@@ -3140,6 +3250,18 @@ class AsyncListJobsPage(ListJobsResponse, AsyncPage[Job]):
     __slots__ = ()
 
 
+class ListMembersPage(ListMembersResponse, Page[Member]):
+    """A page of people, by login. Iterating it walks the later pages too."""
+
+    __slots__ = ()
+
+
+class AsyncListMembersPage(ListMembersResponse, AsyncPage[Member]):
+    """A page of people, by login. Iterating it walks the later pages too."""
+
+    __slots__ = ()
+
+
 class ListObservationsPage(ListObservationsResponse, Page[Observation]):
     """A page of observations, latest first. Iterating it walks the later pages too."""
 
@@ -3165,16 +3287,16 @@ class AsyncListSnapshotsPage(ListSnapshotsResponse, AsyncPage[NamedSnapshot]):
 
 
 class ReadActorFacetPage(ReadActorFacetResponse, Page[FacetItem]):
-    """A page of a facet's children: pins by rank, social accounts by URL, organizations and repositories by
-    numeric ID. Iterating it walks the later pages too.
+    """A page of a facet's children: pins by rank, social accounts by URL, and the others by numeric ID. Teams come
+    before their members, who are in no particular order. Iterating it walks the later pages too.
     """
 
     __slots__ = ()
 
 
 class AsyncReadActorFacetPage(ReadActorFacetResponse, AsyncPage[FacetItem]):
-    """A page of a facet's children: pins by rank, social accounts by URL, organizations and repositories by
-    numeric ID. Iterating it walks the later pages too.
+    """A page of a facet's children: pins by rank, social accounts by URL, and the others by numeric ID. Teams come
+    before their members, who are in no particular order. Iterating it walks the later pages too.
     """
 
     __slots__ = ()

@@ -40,7 +40,9 @@ def upgraded(released, database):
 
 
 def differences(old, new, path=""):
-    """Where the new answer departs from the release's. It may have more fields."""
+    """Where the new answer departs from the release's. It may have more fields, and more facets."""
+    if isinstance(new, list):
+        new = [each for each in new if not (isinstance(each, dict) and each.get("facet") in ("members", "teams"))]
     if isinstance(old, dict) and isinstance(new, dict):
         return [each for name in old for each in differences(old[name], new.get(name, "missing"), f"{path}.{name}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):

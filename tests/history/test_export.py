@@ -45,7 +45,7 @@ def test_it_holds_every_facet(sync, rows, ada):
             ("issue", None, True, 1),
         ]
     statuses = [row["status"] for row in rows("coverage")]
-    assert statuses == ["unknown"] * 8 + ["complete"] * 2 + ["withheld"] + ["complete"] * 5
+    assert statuses == ["unknown"] * 10 + ["complete"] * 8 + ["unknown"] * 2
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv"])
@@ -107,7 +107,7 @@ def test_private_names_stay_out_unless_asked_for(hub, sync, exported, outsider, 
     files = exported(through=public)
     assert found(files) == []
     assert [data for name, data in files.items() if name.startswith("contribution_")] == [b""] * 4
-    assert json.loads(files["coverage.jsonl"].splitlines()[-1])["status"] == "withheld"
+    assert json.loads(files["coverage.jsonl"].splitlines()[-3])["status"] == "withheld"
     with pytest.raises(PermissionDeniedError):
         exported(through=public, include_private=True)
 

@@ -18,7 +18,9 @@ def test_queries_are_valid_for_github(hub):
     guild, ada = hub.add_organization("guild"), hub.add_user("ada")
     for n in range(101):
         hub.contribute(ada, "issue", hub.add_repository(ada, f"r{n}"), "2025-03-01")
-    everything = {"facets": [*SEVEN_FACETS, "contributions"], **YEAR_2025}
+    hub.viewer.organizations.append(guild)
+    hub.add_team(guild, "crowd", members=[hub.add_user(f"hand{n}", organizations=[guild]) for n in range(101)])
+    everything = {"facets": [*SEVEN_FACETS, "contributions", "members", "teams"], **YEAR_2025}
 
     with embedded(github_url=hub.url, github_token=hub.token) as client:
         client.github.sync_actors(["ada", guild.node_id], **everything)

@@ -4,7 +4,9 @@
 from gitcontribute.v1 import corpus_service_pb2, sync_service_pb2
 from gitcontribute.v1.actor_pb2 import (
     ACTOR_KIND_BOT,
+    ACTOR_KIND_MANNEQUIN,
     ACTOR_KIND_ORGANIZATION,
+    ACTOR_KIND_OTHER,
     ACTOR_KIND_UNSPECIFIED,
     ACTOR_KIND_USER,
     ACTOR_SORT_FOLLOWERS,
@@ -78,6 +80,7 @@ from gitcontribute.v1.common_pb2 import (
     AUTHORIZATION_SCOPE_UNSPECIFIED,
     AUTHORIZATION_SCOPE_VIEWER,
     FACET_CONTRIBUTIONS,
+    FACET_MEMBERS,
     FACET_ORGANIZATIONS,
     FACET_PINNED_ITEMS,
     FACET_PROFILE,
@@ -85,6 +88,7 @@ from gitcontribute.v1.common_pb2 import (
     FACET_REPOSITORIES_CONTRIBUTED,
     FACET_REPOSITORIES_OWNED,
     FACET_SOCIAL_ACCOUNTS,
+    FACET_TEAMS,
     FACET_UNSPECIFIED,
     RELATIONSHIP_AFFILIATED,
     RELATIONSHIP_CONTRIBUTED,
@@ -241,6 +245,7 @@ from gitcontribute.v1.facet_pb2 import (
     ReadActorFacetResponse,
     RepositoryAffiliation,
     SocialAccount,
+    TeamEntry,
 )
 from gitcontribute.v1.job_pb2 import (
     JOB_STATE_CANCELLED,
@@ -267,6 +272,7 @@ from gitcontribute.v1.job_pb2 import (
     WatchJobRequest,
     WatchJobResponse,
 )
+from gitcontribute.v1.member_pb2 import ListMembersRequest, ListMembersResponse, Member
 from gitcontribute.v1.observation_pb2 import (
     SOURCE_API_GRAPHQL,
     SOURCE_API_REST,
@@ -359,7 +365,9 @@ from gitcontribute.v1.sync_service_pb2_grpc import (
 
 __all__ = [
     "ACTOR_KIND_BOT",
+    "ACTOR_KIND_MANNEQUIN",
     "ACTOR_KIND_ORGANIZATION",
+    "ACTOR_KIND_OTHER",
     "ACTOR_KIND_UNSPECIFIED",
     "ACTOR_KIND_USER",
     "ACTOR_SORT_FOLLOWERS",
@@ -477,6 +485,7 @@ __all__ = [
     "EXPORT_FORMAT_JSONL",
     "EXPORT_FORMAT_UNSPECIFIED",
     "FACET_CONTRIBUTIONS",
+    "FACET_MEMBERS",
     "FACET_ORGANIZATIONS",
     "FACET_PINNED_ITEMS",
     "FACET_PROFILE",
@@ -484,6 +493,7 @@ __all__ = [
     "FACET_REPOSITORIES_CONTRIBUTED",
     "FACET_REPOSITORIES_OWNED",
     "FACET_SOCIAL_ACCOUNTS",
+    "FACET_TEAMS",
     "FACET_UNSPECIFIED",
     "FORGET_STATUS_ALREADY_FORGOTTEN",
     "FORGET_STATUS_BARRED",
@@ -608,11 +618,14 @@ __all__ = [
     "ListJobResultsResponse",
     "ListJobsRequest",
     "ListJobsResponse",
+    "ListMembersRequest",
+    "ListMembersResponse",
     "ListObservationsRequest",
     "ListObservationsResponse",
     "ListSnapshotsRequest",
     "ListSnapshotsResponse",
     "MatchedBy",
+    "Member",
     "MonthCertainty",
     "NameSnapshotRequest",
     "NameSnapshotResponse",
@@ -671,6 +684,7 @@ __all__ = [
     "SyncUserSocialAccountsResponse",
     "SyncUsersRequest",
     "SyncUsersResponse",
+    "TeamEntry",
     "TestResult",
     "Usage",
     "UserSearchSort",

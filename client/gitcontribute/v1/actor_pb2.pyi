@@ -37,6 +37,10 @@ class _ActorKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActorKind.V
     """An organization."""
     ACTOR_KIND_BOT: _ActorKind.ValueType  # 3
     """An app's account."""
+    ACTOR_KIND_MANNEQUIN: _ActorKind.ValueType  # 4
+    """The placeholder that an import makes for an author."""
+    ACTOR_KIND_OTHER: _ActorKind.ValueType  # 5
+    """A type of account that GitHub has added since this version."""
 
 class ActorKind(_ActorKind, metaclass=_ActorKindEnumTypeWrapper):
     """What kind of account an actor is."""
@@ -49,6 +53,10 @@ ACTOR_KIND_ORGANIZATION: ActorKind.ValueType  # 2
 """An organization."""
 ACTOR_KIND_BOT: ActorKind.ValueType  # 3
 """An app's account."""
+ACTOR_KIND_MANNEQUIN: ActorKind.ValueType  # 4
+"""The placeholder that an import makes for an author."""
+ACTOR_KIND_OTHER: ActorKind.ValueType  # 5
+"""A type of account that GitHub has added since this version."""
 Global___ActorKind: _TypeAlias = ActorKind  # noqa: Y015
 
 class _MatchedBy:

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgitcontribute/v1/common.proto\x12\x10gitcontribute.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"^\n\x08Interval\x12)\n\x05start\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\xfb\x01\n\x05\x46\x61\x63\x65t\x12\x15\n\x11\x46\x41\x43\x45T_UNSPECIFIED\x10\x00\x12\x11\n\rFACET_PROFILE\x10\x01\x12\x19\n\x15\x46\x41\x43\x45T_SOCIAL_ACCOUNTS\x10\x02\x12\x17\n\x13\x46\x41\x43\x45T_ORGANIZATIONS\x10\x03\x12\x16\n\x12\x46\x41\x43\x45T_PINNED_ITEMS\x10\x04\x12\x1c\n\x18\x46\x41\x43\x45T_REPOSITORIES_OWNED\x10\x05\x12!\n\x1d\x46\x41\x43\x45T_REPOSITORIES_AFFILIATED\x10\x06\x12\"\n\x1e\x46\x41\x43\x45T_REPOSITORIES_CONTRIBUTED\x10\x07\x12\x17\n\x13\x46\x41\x43\x45T_CONTRIBUTIONS\x10\x08*\x7f\n\x0cRelationship\x12\x1c\n\x18RELATIONSHIP_UNSPECIFIED\x10\x00\x12\x16\n\x12RELATIONSHIP_OWNED\x10\x01\x12\x1b\n\x17RELATIONSHIP_AFFILIATED\x10\x02\x12\x1c\n\x18RELATIONSHIP_CONTRIBUTED\x10\x03*y\n\x12\x41uthorizationScope\x12#\n\x1f\x41UTHORIZATION_SCOPE_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x41UTHORIZATION_SCOPE_PUBLIC\x10\x01\x12\x1e\n\x1a\x41UTHORIZATION_SCOPE_VIEWER\x10\x02*\\\n\tSortOrder\x12\x1a\n\x16SORT_ORDER_UNSPECIFIED\x10\x00\x12\x18\n\x14SORT_ORDER_ASCENDING\x10\x01\x12\x19\n\x15SORT_ORDER_DESCENDING\x10\x02\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgitcontribute/v1/common.proto\x12\x10gitcontribute.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"^\n\x08Interval\x12)\n\x05start\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\x9f\x02\n\x05\x46\x61\x63\x65t\x12\x15\n\x11\x46\x41\x43\x45T_UNSPECIFIED\x10\x00\x12\x11\n\rFACET_PROFILE\x10\x01\x12\x19\n\x15\x46\x41\x43\x45T_SOCIAL_ACCOUNTS\x10\x02\x12\x17\n\x13\x46\x41\x43\x45T_ORGANIZATIONS\x10\x03\x12\x16\n\x12\x46\x41\x43\x45T_PINNED_ITEMS\x10\x04\x12\x1c\n\x18\x46\x41\x43\x45T_REPOSITORIES_OWNED\x10\x05\x12!\n\x1d\x46\x41\x43\x45T_REPOSITORIES_AFFILIATED\x10\x06\x12\"\n\x1e\x46\x41\x43\x45T_REPOSITORIES_CONTRIBUTED\x10\x07\x12\x17\n\x13\x46\x41\x43\x45T_CONTRIBUTIONS\x10\x08\x12\x11\n\rFACET_MEMBERS\x10\t\x12\x0f\n\x0b\x46\x41\x43\x45T_TEAMS\x10\n*\x7f\n\x0cRelationship\x12\x1c\n\x18RELATIONSHIP_UNSPECIFIED\x10\x00\x12\x16\n\x12RELATIONSHIP_OWNED\x10\x01\x12\x1b\n\x17RELATIONSHIP_AFFILIATED\x10\x02\x12\x1c\n\x18RELATIONSHIP_CONTRIBUTED\x10\x03*y\n\x12\x41uthorizationScope\x12#\n\x1f\x41UTHORIZATION_SCOPE_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x41UTHORIZATION_SCOPE_PUBLIC\x10\x01\x12\x1e\n\x1a\x41UTHORIZATION_SCOPE_VIEWER\x10\x02*\\\n\tSortOrder\x12\x1a\n\x16SORT_ORDER_UNSPECIFIED\x10\x00\x12\x18\n\x14SORT_ORDER_ASCENDING\x10\x01\x12\x19\n\x15SORT_ORDER_DESCENDING\x10\x02\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,13 +34,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z gitcontribute/v1;gitcontributev1'
   _globals['_FACET']._serialized_start=181
-  _globals['_FACET']._serialized_end=432
-  _globals['_RELATIONSHIP']._serialized_start=434
-  _globals['_RELATIONSHIP']._serialized_end=561
-  _globals['_AUTHORIZATIONSCOPE']._serialized_start=563
-  _globals['_AUTHORIZATIONSCOPE']._serialized_end=684
-  _globals['_SORTORDER']._serialized_start=686
-  _globals['_SORTORDER']._serialized_end=778
+  _globals['_FACET']._serialized_end=468
+  _globals['_RELATIONSHIP']._serialized_start=470
+  _globals['_RELATIONSHIP']._serialized_end=597
+  _globals['_AUTHORIZATIONSCOPE']._serialized_start=599
+  _globals['_AUTHORIZATIONSCOPE']._serialized_end=720
+  _globals['_SORTORDER']._serialized_start=722
+  _globals['_SORTORDER']._serialized_end=814
   _globals['_INTERVAL']._serialized_start=84
   _globals['_INTERVAL']._serialized_end=178
 # @@protoc_insertion_point(module_scope)

@@ -42,6 +42,10 @@ class _FacetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Facet.ValueType
     """Public repositories that the actor contributed to in about the last year."""
     FACET_CONTRIBUTIONS: _Facet.ValueType  # 8
     """Commits, issues, pull requests, reviews and new repositories, by period."""
+    FACET_MEMBERS: _Facet.ValueType  # 9
+    """An organization's members, concealed ones too. It is read only when asked for."""
+    FACET_TEAMS: _Facet.ValueType  # 10
+    """An organization's teams, and their members. It is read only when asked for."""
 
 class Facet(_Facet, metaclass=_FacetEnumTypeWrapper):
     """One independently acquired fact about an actor."""
@@ -64,6 +68,10 @@ FACET_REPOSITORIES_CONTRIBUTED: Facet.ValueType  # 7
 """Public repositories that the actor contributed to in about the last year."""
 FACET_CONTRIBUTIONS: Facet.ValueType  # 8
 """Commits, issues, pull requests, reviews and new repositories, by period."""
+FACET_MEMBERS: Facet.ValueType  # 9
+"""An organization's members, concealed ones too. It is read only when asked for."""
+FACET_TEAMS: Facet.ValueType  # 10
+"""An organization's teams, and their members. It is read only when asked for."""
 Global___Facet: _TypeAlias = Facet  # noqa: Y015
 
 class _Relationship:

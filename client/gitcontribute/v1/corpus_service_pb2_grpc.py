@@ -9,6 +9,7 @@ from gitcontribute.v1 import contribution_pb2 as gitcontribute_dot_v1_dot_contri
 from gitcontribute.v1 import erasure_pb2 as gitcontribute_dot_v1_dot_erasure__pb2
 from gitcontribute.v1 import export_pb2 as gitcontribute_dot_v1_dot_export__pb2
 from gitcontribute.v1 import facet_pb2 as gitcontribute_dot_v1_dot_facet__pb2
+from gitcontribute.v1 import member_pb2 as gitcontribute_dot_v1_dot_member__pb2
 from gitcontribute.v1 import observation_pb2 as gitcontribute_dot_v1_dot_observation__pb2
 from gitcontribute.v1 import rule_pb2 as gitcontribute_dot_v1_dot_rule__pb2
 from gitcontribute.v1 import snapshot_pb2 as gitcontribute_dot_v1_dot_snapshot__pb2
@@ -63,6 +64,11 @@ class CorpusServiceStub:
                 '/gitcontribute.v1.CorpusService/ReadActorFacet',
                 request_serializer=gitcontribute_dot_v1_dot_facet__pb2.ReadActorFacetRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_facet__pb2.ReadActorFacetResponse.FromString,
+                _registered_method=True)
+        self.ListMembers = channel.unary_unary(
+                '/gitcontribute.v1.CorpusService/ListMembers',
+                request_serializer=gitcontribute_dot_v1_dot_member__pb2.ListMembersRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_member__pb2.ListMembersResponse.FromString,
                 _registered_method=True)
         self.SearchContributions = channel.unary_unary(
                 '/gitcontribute.v1.CorpusService/SearchContributions',
@@ -163,6 +169,13 @@ class CorpusServiceServicer:
 
     def ReadActorFacet(self, request, context):
         """Reads the children of one facet.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMembers(self, request, context):
+        """Lists the people of an organization, or of one of its teams, and says whether they are all of them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -290,6 +303,11 @@ def add_CorpusServiceServicer_to_server(servicer, server):
                     servicer.ReadActorFacet,
                     request_deserializer=gitcontribute_dot_v1_dot_facet__pb2.ReadActorFacetRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_facet__pb2.ReadActorFacetResponse.SerializeToString,
+            ),
+            'ListMembers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMembers,
+                    request_deserializer=gitcontribute_dot_v1_dot_member__pb2.ListMembersRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_member__pb2.ListMembersResponse.SerializeToString,
             ),
             'SearchContributions': grpc.unary_unary_rpc_method_handler(
                     servicer.SearchContributions,
@@ -471,6 +489,33 @@ class CorpusService:
             '/gitcontribute.v1.CorpusService/ReadActorFacet',
             gitcontribute_dot_v1_dot_facet__pb2.ReadActorFacetRequest.SerializeToString,
             gitcontribute_dot_v1_dot_facet__pb2.ReadActorFacetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMembers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.CorpusService/ListMembers',
+            gitcontribute_dot_v1_dot_member__pb2.ListMembersRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_member__pb2.ListMembersResponse.FromString,
             options,
             channel_credentials,
             insecure,

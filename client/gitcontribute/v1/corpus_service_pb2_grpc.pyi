@@ -10,6 +10,7 @@ from gitcontribute.v1 import contribution_pb2 as _contribution_pb2
 from gitcontribute.v1 import erasure_pb2 as _erasure_pb2
 from gitcontribute.v1 import export_pb2 as _export_pb2
 from gitcontribute.v1 import facet_pb2 as _facet_pb2
+from gitcontribute.v1 import member_pb2 as _member_pb2
 from gitcontribute.v1 import observation_pb2 as _observation_pb2
 from gitcontribute.v1 import rule_pb2 as _rule_pb2
 from gitcontribute.v1 import snapshot_pb2 as _snapshot_pb2
@@ -50,6 +51,8 @@ class CorpusServiceStub:
     """Gives the coverage and resource URI of actors' facets."""
     ReadActorFacet: _grpc.UnaryUnaryMultiCallable[_facet_pb2.ReadActorFacetRequest, _facet_pb2.ReadActorFacetResponse]
     """Reads the children of one facet."""
+    ListMembers: _grpc.UnaryUnaryMultiCallable[_member_pb2.ListMembersRequest, _member_pb2.ListMembersResponse]
+    """Lists the people of an organization, or of one of its teams, and says whether they are all of them."""
     SearchContributions: _grpc.UnaryUnaryMultiCallable[_contribution_pb2.SearchContributionsRequest, _contribution_pb2.SearchContributionsResponse]
     """Filters and sorts contributions."""
     ListContributionPeriods: _grpc.UnaryUnaryMultiCallable[_contribution_pb2.ListContributionPeriodsRequest, _contribution_pb2.ListContributionPeriodsResponse]
@@ -96,6 +99,8 @@ class CorpusServiceAsyncStub(CorpusServiceStub):
     """Gives the coverage and resource URI of actors' facets."""
     ReadActorFacet: _aio.UnaryUnaryMultiCallable[_facet_pb2.ReadActorFacetRequest, _facet_pb2.ReadActorFacetResponse]  # type: ignore[assignment]
     """Reads the children of one facet."""
+    ListMembers: _aio.UnaryUnaryMultiCallable[_member_pb2.ListMembersRequest, _member_pb2.ListMembersResponse]  # type: ignore[assignment]
+    """Lists the people of an organization, or of one of its teams, and says whether they are all of them."""
     SearchContributions: _aio.UnaryUnaryMultiCallable[_contribution_pb2.SearchContributionsRequest, _contribution_pb2.SearchContributionsResponse]  # type: ignore[assignment]
     """Filters and sorts contributions."""
     ListContributionPeriods: _aio.UnaryUnaryMultiCallable[_contribution_pb2.ListContributionPeriodsRequest, _contribution_pb2.ListContributionPeriodsResponse]  # type: ignore[assignment]
@@ -163,6 +168,14 @@ class CorpusServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_facet_pb2.ReadActorFacetResponse, _abc.Awaitable[_facet_pb2.ReadActorFacetResponse]]:
         """Reads the children of one facet."""
+
+    @_abc_1.abstractmethod
+    def ListMembers(
+        self,
+        request: _member_pb2.ListMembersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_member_pb2.ListMembersResponse, _abc.Awaitable[_member_pb2.ListMembersResponse]]:
+        """Lists the people of an organization, or of one of its teams, and says whether they are all of them."""
 
     @_abc_1.abstractmethod
     def SearchContributions(

@@ -27,7 +27,7 @@ from gitcontribute.v1 import errors_pb2 as gitcontribute_dot_v1_dot_errors__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fgitcontribute/v1/coverage.proto\x12\x10gitcontribute.v1\x1a\x1dgitcontribute/v1/common.proto\x1a\x1dgitcontribute/v1/errors.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"y\n\x07\x41ttempt\x12/\n\x0bobserved_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x06reason\x18\x02 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\"\xcb\x03\n\x08\x43overage\x12&\n\x05\x66\x61\x63\x65t\x18\x01 \x01(\x0e\x32\x17.gitcontribute.v1.Facet\x12\x30\n\x06status\x18\x02 \x01(\x0e\x32 .gitcontribute.v1.CoverageStatus\x12/\n\x0bobserved_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x35\n\x11source_updated_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x41\n\x13\x61uthorization_scope\x18\x05 \x01(\x0e\x32$.gitcontribute.v1.AuthorizationScope\x12\x10\n\x08\x63omplete\x18\x06 \x01(\x08\x12-\n\x06reason\x18\x07 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x19\n\x11unobserved_fields\x18\x08 \x03(\t\x12\x31\n\x0elatest_attempt\x18\t \x01(\x0b\x32\x19.gitcontribute.v1.Attempt\x12+\n\x07\x63overed\x18\n \x03(\x0b\x32\x1a.gitcontribute.v1.Interval*\xcb\x01\n\x0e\x43overageStatus\x12\x1f\n\x1b\x43OVERAGE_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x43OVERAGE_STATUS_UNKNOWN\x10\x01\x12\x1c\n\x18\x43OVERAGE_STATUS_COMPLETE\x10\x02\x12\x1b\n\x17\x43OVERAGE_STATUS_PARTIAL\x10\x03\x12\"\n\x1e\x43OVERAGE_STATUS_NOT_APPLICABLE\x10\x04\x12\x1c\n\x18\x43OVERAGE_STATUS_WITHHELD\x10\x05\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fgitcontribute/v1/coverage.proto\x12\x10gitcontribute.v1\x1a\x1dgitcontribute/v1/common.proto\x1a\x1dgitcontribute/v1/errors.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"y\n\x07\x41ttempt\x12/\n\x0bobserved_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x06reason\x18\x02 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\"\xdb\x03\n\x08\x43overage\x12&\n\x05\x66\x61\x63\x65t\x18\x01 \x01(\x0e\x32\x17.gitcontribute.v1.Facet\x12\x30\n\x06status\x18\x02 \x01(\x0e\x32 .gitcontribute.v1.CoverageStatus\x12/\n\x0bobserved_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x35\n\x11source_updated_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x41\n\x13\x61uthorization_scope\x18\x05 \x01(\x0e\x32$.gitcontribute.v1.AuthorizationScope\x12\x10\n\x08\x63omplete\x18\x06 \x01(\x08\x12-\n\x06reason\x18\x07 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x19\n\x11unobserved_fields\x18\x08 \x03(\t\x12\x31\n\x0elatest_attempt\x18\t \x01(\x0b\x32\x19.gitcontribute.v1.Attempt\x12+\n\x07\x63overed\x18\n \x03(\x0b\x32\x1a.gitcontribute.v1.Interval\x12\x0e\n\x06\x64\x65tail\x18\x0b \x01(\t*\xcb\x01\n\x0e\x43overageStatus\x12\x1f\n\x1b\x43OVERAGE_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x43OVERAGE_STATUS_UNKNOWN\x10\x01\x12\x1c\n\x18\x43OVERAGE_STATUS_COMPLETE\x10\x02\x12\x1b\n\x17\x43OVERAGE_STATUS_PARTIAL\x10\x03\x12\"\n\x1e\x43OVERAGE_STATUS_NOT_APPLICABLE\x10\x04\x12\x1c\n\x18\x43OVERAGE_STATUS_WITHHELD\x10\x05\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +35,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gitcontribute.v1.coverage_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z gitcontribute/v1;gitcontributev1'
-  _globals['_COVERAGESTATUS']._serialized_start=734
-  _globals['_COVERAGESTATUS']._serialized_end=937
+  _globals['_COVERAGESTATUS']._serialized_start=750
+  _globals['_COVERAGESTATUS']._serialized_end=953
   _globals['_ATTEMPT']._serialized_start=148
   _globals['_ATTEMPT']._serialized_end=269
   _globals['_COVERAGE']._serialized_start=272
-  _globals['_COVERAGE']._serialized_end=731
+  _globals['_COVERAGE']._serialized_end=747
 # @@protoc_insertion_point(module_scope)

@@ -108,6 +108,7 @@ class Coverage(_message.Message):
     UNOBSERVED_FIELDS_FIELD_NUMBER: _builtins.int
     LATEST_ATTEMPT_FIELD_NUMBER: _builtins.int
     COVERED_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
     facet: _common_pb2.Facet.ValueType
     """The facet."""
     status: Global___CoverageStatus.ValueType
@@ -118,6 +119,8 @@ class Coverage(_message.Message):
     """Whether `status` is complete."""
     reason: _errors_pb2.ErrorReason.ValueType
     """Why the served facts are partial."""
+    detail: _builtins.str
+    """`reason`, in words."""
     @_builtins.property
     def observed_at(self) -> _timestamp_pb2.Timestamp:
         """When the read of the served facts began."""
@@ -151,10 +154,11 @@ class Coverage(_message.Message):
         unobserved_fields: _abc.Iterable[_builtins.str] | None = ...,
         latest_attempt: Global___Attempt | None = ...,
         covered: _abc.Iterable[_common_pb2.Interval] | None = ...,
+        detail: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["latest_attempt", b"latest_attempt", "observed_at", b"observed_at", "source_updated_at", b"source_updated_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_scope", b"authorization_scope", "complete", b"complete", "covered", b"covered", "facet", b"facet", "latest_attempt", b"latest_attempt", "observed_at", b"observed_at", "reason", b"reason", "source_updated_at", b"source_updated_at", "status", b"status", "unobserved_fields", b"unobserved_fields"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_scope", b"authorization_scope", "complete", b"complete", "covered", b"covered", "detail", b"detail", "facet", b"facet", "latest_attempt", b"latest_attempt", "observed_at", b"observed_at", "reason", b"reason", "source_updated_at", b"source_updated_at", "status", b"status", "unobserved_fields", b"unobserved_fields"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -194,6 +194,52 @@ class RepositoryAffiliation(_message.Message):
 Global___RepositoryAffiliation: _TypeAlias = RepositoryAffiliation  # noqa: Y015
 
 @_typing.final
+class TeamEntry(_message.Message):
+    """A team of an organization, or one of that team's members. Each team has an entry, and one more for each member."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATABASE_ID_FIELD_NUMBER: _builtins.int
+    SLUG_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PARENT_DATABASE_ID_FIELD_NUMBER: _builtins.int
+    IS_SECRET_FIELD_NUMBER: _builtins.int
+    MEMBER_FIELD_NUMBER: _builtins.int
+    database_id: _builtins.int
+    """The team's numeric ID."""
+    slug: _builtins.str
+    """The team's name in URLs and mentions."""
+    name: _builtins.str
+    """The team's display name."""
+    is_secret: _builtins.bool
+    """Only its members and the organization's owners are shown it. It stays until the viewer who saw it no longer does."""
+    @_builtins.property
+    def parent_database_id(self) -> _wrappers_pb2.Int64Value:
+        """The numeric ID of the team that it is a child of. Null if there is none."""
+
+    @_builtins.property
+    def member(self) -> _actor_pb2.ActorSummary:
+        """A member of the team, or of one of its child teams. Null in the team's own entry."""
+
+    def __init__(
+        self,
+        *,
+        database_id: _builtins.int = ...,
+        slug: _builtins.str = ...,
+        name: _builtins.str = ...,
+        parent_database_id: _wrappers_pb2.Int64Value | None = ...,
+        is_secret: _builtins.bool = ...,
+        member: _actor_pb2.ActorSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["member", b"member", "parent_database_id", b"parent_database_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["database_id", b"database_id", "is_secret", b"is_secret", "member", b"member", "name", b"name", "parent_database_id", b"parent_database_id", "slug", b"slug"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TeamEntry: _TypeAlias = TeamEntry  # noqa: Y015
+
+@_typing.final
 class FacetItem(_message.Message):
     """One child of a facet. The facet says which field is set."""
 
@@ -204,6 +250,8 @@ class FacetItem(_message.Message):
     ORGANIZATION_FIELD_NUMBER: _builtins.int
     PINNED_ITEM_FIELD_NUMBER: _builtins.int
     AFFILIATION_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def profile(self) -> _actor_pb2.Profile:
         """Of `profile`."""
@@ -224,6 +272,14 @@ class FacetItem(_message.Message):
     def affiliation(self) -> Global___RepositoryAffiliation:
         """Of the three repository facets."""
 
+    @_builtins.property
+    def account(self) -> _actor_pb2.ActorSummary:
+        """Of `members`."""
+
+    @_builtins.property
+    def team(self) -> Global___TeamEntry:
+        """Of `teams`."""
+
     def __init__(
         self,
         *,
@@ -232,12 +288,14 @@ class FacetItem(_message.Message):
         organization: _actor_pb2.ActorSummary | None = ...,
         pinned_item: Global___PinnedItem | None = ...,
         affiliation: Global___RepositoryAffiliation | None = ...,
+        account: _actor_pb2.ActorSummary | None = ...,
+        team: Global___TeamEntry | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["affiliation", b"affiliation", "item", b"item", "organization", b"organization", "pinned_item", b"pinned_item", "profile", b"profile", "social_account", b"social_account"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "affiliation", b"affiliation", "item", b"item", "organization", b"organization", "pinned_item", b"pinned_item", "profile", b"profile", "social_account", b"social_account", "team", b"team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["affiliation", b"affiliation", "item", b"item", "organization", b"organization", "pinned_item", b"pinned_item", "profile", b"profile", "social_account", b"social_account"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "affiliation", b"affiliation", "item", b"item", "organization", b"organization", "pinned_item", b"pinned_item", "profile", b"profile", "social_account", b"social_account", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_item: _TypeAlias = _typing.Literal["profile", "social_account", "organization", "pinned_item", "affiliation"]  # noqa: Y015
+    _WhichOneofReturnType_item: _TypeAlias = _typing.Literal["profile", "social_account", "organization", "pinned_item", "affiliation", "account", "team"]  # noqa: Y015
     _WhichOneofArgType_item: _TypeAlias = _typing.Literal["item", b"item"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_item) -> _WhichOneofReturnType_item | None: ...
 
@@ -389,7 +447,9 @@ Global___ReadActorFacetRequest: _TypeAlias = ReadActorFacetRequest  # noqa: Y015
 
 @_typing.final
 class ReadActorFacetResponse(_message.Message):
-    """A page of a facet's children: pins by rank, social accounts by URL, organizations and repositories by numeric ID."""
+    """A page of a facet's children: pins by rank, social accounts by URL, and the others by numeric ID. Teams come before
+    their members, who are in no particular order.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -38,4 +38,6 @@ def _name(part: _Fields) -> str | None:
         return str(part["login"] or f"(forgotten, ID {part['database_id']})")
     if "full_name" in part:
         return str(part["full_name"] or PRIVATE)
+    if "name" in part and "url" in part:
+        return f"gist {part['name']}"
     return part.get("slug") or part.get("url")

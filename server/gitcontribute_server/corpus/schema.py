@@ -102,7 +102,7 @@ actor_versions = versioned_table(
     key="actor_id until",
     clustered=False,
 )
-"""Identity and profile, as an `Actor` without coverage. `profile_updated_at` is null just when there is no profile."""
+"""Identity and profile, as an `Actor` without coverage. Without a profile, `profile_updated_at` is null."""
 snapshot_index(actor_versions, "database_id", "database_id actor_id")
 # Each of these holds every column that a search filters or sorts by, so a search reads only its page from the table.
 _SEARCHED = ("login_key", "kind", "hireable", *PROFILE_COUNTS, "created_at", "profile_updated_at")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from gitcontribute_server.model import facets
 
 _SCOPES_FOR = {name: set(entry.token_scopes) for name, entry in facets.BY_NAME.items() if entry.token_scopes}
+_REST_STANDS_IN = {"profile", *(entry.name for entry in facets.SETS.values() if entry.rest and entry.token_scopes)}
 
 
 @dataclass
@@ -12,6 +13,7 @@ class Access:
     fingerprint: str | None
     """None without a credential."""
     viewer: str | None = None
+    viewer_id: int | None = None
     viewer_asked: bool = False
     scopes: frozenset[str] | None = None
     """None until GitHub lists them, which it does only for classic tokens."""
@@ -20,6 +22,11 @@ class Access:
     @property
     def has_token(self) -> bool:
         return self.fingerprint is not None
+
+    @property
+    def is_person(self) -> bool:
+        """Whether the token is known to be a person's, and not an app's."""
+        return self.viewer is not None and not self.viewer.endswith("[bot]")
 
     @property
     def grant(self) -> str:
@@ -35,7 +42,7 @@ class Access:
 
     def refused(self, selection: str) -> None:
         """Remembered only where REST can stand in and the cause lies with the token, not with one account."""
-        if selection in _SCOPES_FOR:
+        if selection in _REST_STANDS_IN:
             self._refused.add(selection)
 
     def saw_scopes(self, header: str | None) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from gitcontribute import v1 as pb
@@ -16,14 +16,17 @@ from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Glitch
 
 _IDENTITY = (
     "fragment Identity on Node { __typename id"
-    " ... on RepositoryOwner { login } ... on User { databaseId } ... on Bot { databaseId login } }"
+    " ... on RepositoryOwner { login } ... on Actor { login }"
+    " ... on User { databaseId } ... on Bot { databaseId } ... on Mannequin { databaseId } }"
 )
-_VARIABLE_TYPES = {"from": "DateTime", "to": "DateTime", "organization": "ID"}
-_TOO_HEAVY = ("RESOURCE_LIMITS_EXCEEDED", "MAX_NODE_LIMIT_EXCEEDED", "VALIDATION")
+_VARIABLE_TYPES = {"from": "DateTime", "to": "DateTime", "organization": "ID", "team": "String!"}
+TOO_HEAVY = ("RESOURCE_LIMITS_EXCEEDED", "MAX_NODE_LIMIT_EXCEEDED", "VALIDATION")
 _TYPES_OF = {
     pb.ACTOR_KIND_USER: ("Node", "User", "RepositoryOwner", "ProfileOwner"),
-    pb.ACTOR_KIND_ORGANIZATION: ("Node", "RepositoryOwner", "ProfileOwner"),
+    pb.ACTOR_KIND_ORGANIZATION: ("Node", "Organization", "RepositoryOwner", "ProfileOwner"),
     pb.ACTOR_KIND_BOT: (),  # GraphQL gives a bot another login than it has everywhere else
+    pb.ACTOR_KIND_MANNEQUIN: ("Node",),
+    pb.ACTOR_KIND_OTHER: ("Node",),
 }
 
 
@@ -40,6 +43,8 @@ class Selection:
     variables: tuple[tuple[str, str | None], ...] = ()
     splittable: bool = False
     """Its reader can ask for less, so it need not be tried for long."""
+    is_list: bool = False
+    """Its reader can do without an entry of `nodes` that GitHub keeps failing on."""
 
 
 IDENTITY = Selection("identity", "Node", (), 0)
@@ -62,13 +67,25 @@ class Answer:
     """None if there is no such account."""
     fields: Mapping[str, Any] | None = None
     """None if the account is of a type that does not have them."""
-    withheld: bool = False
-    """GitHub nulled something in them that this token may not see."""
+    shortfall: Shortfall | None = None
+    """Why GitHub nulled something in them."""
     identity: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Unanswered:
     """Lost along with another question's failure. It will do better without that one."""
+
+
+class Entangled(Unanswered):
+    """Its account was nulled with errors in several selections. Only asking for each apart tells which did it."""
+
+
+class FailedEntries(Shortfall):
+    """GitHub failed on some entries of a list. If it keeps doing so, `answer` has the others."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(pb.ERROR_REASON_GITHUB_BAD_RESPONSE, "GitHub keeps failing on an entry of the list.")
+        self.answer = replace(answer, shortfall=Shortfall(self.reason, self.detail))
 
 
 QuestionResult = Answer | Shortfall | Unanswered
@@ -96,12 +113,12 @@ class Batch:
                 declared.append(f"${prefix}_{name}: {_VARIABLE_TYPES.get(name, 'String')}")
                 variables[f"{prefix}_{name}"] = value
             if selection.fields:
-                fields = " ".join(f"{prefix}_{_field_name(each)}: {each}" for each in selection.fields)
+                fields = " ".join(_aliased(prefix, each) for each in selection.fields)
                 fragments.append(f"fragment {prefix} on {selection.on} {{ {fields.replace('$', f'${prefix}_')} }}")
         spreads: dict[Target, list[str]] = defaultdict(list)
         for target, selection in dict.fromkeys(self._questions):
             spreads[target] += [f"...{self._prefixes[selection]}"] if selection.fields else []
-        roots = ["rateLimit { cost }", *(["viewer { login }"] if with_viewer else [])]
+        roots = ["rateLimit { cost }", *(["viewer { login databaseId }"] if with_viewer else [])]
         for target, alias in self._aliases.items():
             declared.append(f"${alias}: {'ID' if target.is_node_id else 'String'}!")
             variables[alias] = target.text
@@ -131,6 +148,7 @@ class Batch:
             budget.usage.points += payloads.count(data, "rateLimit.cost") or 0
             if viewer := payloads.text(data, "viewer.login"):
                 access.viewer, access.viewer_asked = viewer, True
+                access.viewer_id = payloads.count(data, "viewer.databaseId")
         except BadResponse as bad:
             raise Glitch(bad.detail) from None
         if any(error.get("type") not in ("NOT_FOUND", "FORBIDDEN") for error in response.errors):
@@ -152,27 +170,45 @@ class Batch:
             is_missing = all(e.get("type") == "NOT_FOUND" and len(e["path"]) == 1 for e in errors)
             if is_missing and alias in data and (errors or not question.target.is_node_id):
                 return Answer(tick, None)
-            return Unanswered() if not own and (errors or alias not in data) else _failure_of_selection(own)
-        if any(error.get("type") != "FORBIDDEN" for error in own):
+            if not own and (errors or alias not in data):
+                return Unanswered()
+            has_company = any(other.target == question.target and other != question for other in self._questions)
+            return Entangled() if len(own) < len(errors) and has_company else _failure_of_selection(own)
+        failures = [error for error in own if error.get("type") != "FORBIDDEN"]
+        if failures and not (question.selection.is_list and all(map(_is_in_entry, failures))):
             return _failure_of_selection(own)
         try:
             if not payloads.kind_of(found):
                 named = question.target.text
                 if question.target.is_node_id and not refs.number_in(named, refs.ACCOUNT_TYPES):
                     return Answer(tick, None)  # the node of a repository, say
-                raise BadResponse("GitHub's answer is an account of a new type.")
+                raise BadResponse("GitHub's answer for an account has no login.")
             account = payloads.account(found, payloads.Seen(tick.sequence))
         except BadResponse as bad:
             return bad
+        if question.target.is_node_id and account.kind in (pb.ACTOR_KIND_MANNEQUIN, pb.ACTOR_KIND_OTHER):
+            account = replace(account, holds_login=False)
         if question.selection.on not in _TYPES_OF[account.kind]:
             return Answer(tick, account)
         fields = {key.removeprefix(prefix): value for key, value in found.items() if key.startswith(prefix)}
         identity = {key: found.get(key) for key in ("__typename", "id", "databaseId", "login")}
-        return Answer(tick, account, fields, bool(own), identity)
+        answer = Answer(tick, account, fields, _refusal(own) if own else None, identity)
+        return FailedEntries(answer) if failures else answer
 
 
-def _field_name(selected: str) -> str:
-    return re.split(r"\W", selected, maxsplit=1)[0]
+def _aliased(prefix: str, selected: str) -> str:
+    """A field under its name, or its own alias, with the prefix."""
+    name = re.split(r"\W", selected, maxsplit=1)[0]
+    return f"{prefix}_{selected}" if selected.startswith(f"{name}:") else f"{prefix}_{name}: {selected}"
+
+
+def _is_in_entry(error: dict[str, Any]) -> bool:
+    return "nodes" in error["path"][:-1] and error.get("type") not in TOO_HEAVY
+
+
+def _refusal(errors: list[dict[str, Any]]) -> Forbidden:
+    is_own_field = any(len(error["path"]) == 2 for error in errors)
+    return (FieldForbidden if is_own_field else Forbidden).because(str(errors[0].get("message", "")), quote=True)
 
 
 def _selection_of(error: dict[str, Any]) -> str | None:
@@ -184,7 +220,7 @@ def _failure_of_query(errors: list[dict[str, Any]], *, has_data: bool, seconds: 
     types = [error.get("type") for error in errors]
     if "INSUFFICIENT_SCOPES" in types:
         return Refused(Forbidden("The token lacks a scope that GitHub asks for."))
-    if any(each in _TOO_HEAVY for each in types):
+    if any(each in TOO_HEAVY for each in types):
         return TooHeavy()
     if not has_data and any(isinstance(e.get("extensions"), dict) and "code" in e["extensions"] for e in errors):
         return Refused(Unsupported())
@@ -193,10 +229,10 @@ def _failure_of_query(errors: list[dict[str, Any]], *, has_data: bool, seconds: 
 
 def _failure_of_selection(errors: list[dict[str, Any]]) -> Shortfall:
     types = [error.get("type") for error in errors]
-    if any(each in _TOO_HEAVY for each in types):
+    if any(each in TOO_HEAVY for each in types):
         return TooHeavy()
     if types and all(each in ("FORBIDDEN", "INSUFFICIENT_SCOPES") for each in types):
-        return Forbidden() if all(len(error["path"]) != 2 for error in errors) else FieldForbidden()
+        return _refusal(errors)
     return Glitch("GitHub failed on this account.", maybe_too_heavy=True)
 
 

@@ -10,7 +10,6 @@ from gitcontribute_server.github.reader import Account, ReadingDraft
 from gitcontribute_server.model import payloads
 from gitcontribute_server.model.payloads import count, flag, moment, text
 from gitcontribute_server.model.readings import Reading, Tick
-from gitcontribute_server.model.shortfalls import Forbidden
 
 # Each fact, with how to parse it and its path in GraphQL and in REST.
 _FACTS: dict[str, tuple[Any, str, str]] = {
@@ -47,8 +46,8 @@ SELECTION = Selection(
 
 async def by_graphql(account: Account, read: ReadingDraft) -> None:
     answer = await account.select(SELECTION)
-    if answer.withheld:  # its nulls would read as "not set"
-        raise Forbidden
+    if answer.shortfall:  # its nulls would read as "not set"
+        raise answer.shortfall
     _fill(read, answer.tick, {**answer.identity, **(answer.fields or {})}, unseen=())
 
 
@@ -70,11 +69,12 @@ def _fill(read: ReadingDraft, tick: Tick, source: Mapping[str, Any], unseen: tup
     values["hireable"] = values["hireable"] or None  # GraphQL says false where REST says null
     if values["avatar_url"]:  # only GraphQL adds this cache key
         values["avatar_url"] = re.sub(r"(?<=[?&])u=\w+&", "", values["avatar_url"])
-    updated_at = payloads.required(moment, source, "updated_at" if is_rest else "updatedAt")
+    updated_at = moment(source, "updated_at" if is_rest else "updatedAt")
 
     reading = read.begin(tick)
     reading.profile = pb.Profile(created_at=values.pop("created_at"), **payloads.wrapped(**values))
     reading.payload = payloads.serialized(source)
-    reading.observation.source_updated_at.CopyFrom(updated_at)
+    if updated_at is not None:
+        reading.observation.source_updated_at.CopyFrom(updated_at)
     reading.observation.unobserved_fields.extend(unobserved)
     return reading

@@ -8,6 +8,7 @@ from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.graphql import Answer, Selection
 from gitcontribute_server.github.transport import Response
 from gitcontribute_server.model import times
+from gitcontribute_server.model.facet_types import RestList
 from gitcontribute_server.model.readings import CachedPages, Reading, Sighting, Tick
 from gitcontribute_server.model.shortfalls import Shortfall
 
@@ -20,7 +21,7 @@ class Account(Protocol):
 
     async def rest_profile(self) -> Response: ...
 
-    async def rest_list(self, name: str, params: dict[str, Any], etag: str | None) -> Response: ...
+    async def rest_list(self, listed: RestList, params: dict[str, Any], etag: str | None) -> Response: ...
 
     async def cached(self, facet: pb.Facet.ValueType) -> CachedPages | None: ...
 
@@ -52,6 +53,8 @@ class ReadingDraft:
     """Set once there are facts."""
     shortfall: Shortfall | None = None
     """The first thing that went wrong."""
+    public: ReadingDraft | None = None
+    """Of a set in the viewer scope: what anyone may see of it."""
 
     def begin(self, tick: Tick) -> Reading:
         self.reading = Reading(
@@ -79,7 +82,12 @@ class ReadingDraft:
         if self.shortfall:
             observation.reason, observation.detail = self.shortfall.reason, self.shortfall.detail
         if access.viewer:
-            observation.viewer.value = access.viewer
+            observation.viewer.value, reading.viewer_id = access.viewer, access.viewer_id
         if self.scope == pb.AUTHORIZATION_SCOPE_VIEWER:
             observation.grant, reading.credential = access.grant, access.fingerprint or ""
+        if self.public:
+            # The two are one read, so neither is newer than the other.
+            reading.public = self.public.finish(access, began)
+            reading.public.observation.observation_sequence = observation.observation_sequence
+            reading.public.observation.observed_at.CopyFrom(observation.observed_at)
         return reading

@@ -1,19 +1,21 @@
 """Reads any set facet, page by page, and judges whether it saw the whole."""
 
 import json
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.github.graphql import Selection
+from gitcontribute_server.github.graphql_lists import ListWalk, entry_id
 from gitcontribute_server.github.reader import Account, Bounds, ReadingDraft
 from gitcontribute_server.github.transport import Response
 from gitcontribute_server.model import payloads
-from gitcontribute_server.model.facet_types import SetFacet
+from gitcontribute_server.model.facet_types import RestList, SetFacet
 from gitcontribute_server.model.readings import SetMember, Tick
 from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Forbidden
 
 _PAGE_SIZE = 100
+_KEPT_CHANGING = "The list kept changing between its pages."
 _PASSES = 3
 """How often a list is read from its start, when it changes between its pages."""
 
@@ -49,58 +51,66 @@ class _Pages:
 
     def __exit__(self, *_: object) -> None:
         if self.raw and (reading := self._read.reading):
-            reading.payload = payloads.serialized(self.raw)
+            reading.payload = payloads.serialized(
+                _without_people(self.raw) if self._described.lists_people else self.raw
+            )
             # These lists are filed as public, so an entry that is not has no place in them.
             reading.members = [member for member in self.members.values() if not member.is_private]
 
 
-def _selection(described: SetFacet, size: int, after: str | None) -> Selection:
-    query = described.graphql
-    page = f"totalCount pageInfo {{ hasNextPage endCursor }} nodes {{ {query.node_fields} }}"
-    selected = f"{query.connection}(first: {size}, after: $after {query.arguments}) {{ {page} }}"
-    return Selection(described.name, query.on, (selected,), query.cost + (size if after else 0), (("after", after),))
+def _without_people(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_without_people(each) for each in value if not (isinstance(each, dict) and "login" in each)]
+    return {key: _without_people(each) for key, each in value.items()} if isinstance(value, dict) else value
 
 
-async def by_graphql(account: Account, read: ReadingDraft, described: SetFacet, bounds: Bounds) -> None:
-    """Complete when every page came, no entry was null, and the distinct entries equal GitHub's count on each page."""
-    pages_read = count()
+async def by_graphql(
+    account: Account,
+    read: ReadingDraft,
+    described: SetFacet,
+    bounds: Bounds,
+    variables: Mapping[str, str] = {},
+    pages_read: Iterator[int] | None = None,
+) -> list[Any]:
+    """Complete when every page came, none shifted, no entry was null, and the distinct entries equal GitHub's count.
+
+    `pages_read` counts towards `max_pages` across several lists. Returns the entries as GitHub sent them.
+    """
+    pages_read, walk = pages_read or count(), ListWalk(account, described.name, described.graphql, variables)
     for _ in range(_PASSES):
-        totals, cursor = set(), None
+        totals, has_shifted = set(), False
+        walk.restart()
         with _Pages(described, read, bounds) as pages:
-            while cursor or not pages.raw:
+            while walk.has_next:
                 room = bounds.max_items - len(pages.members)
                 if not room:
                     raise bounds.too_many_items
                 bounds.check_pages(next(pages_read))
-                answer = await account.select(_selection(described, min(_PAGE_SIZE, room), cursor))
-                page = (answer.fields or {}).get(described.graphql.connection)
-                if page is None and answer.withheld:
-                    raise Forbidden
-                nodes = payloads.required(payloads.entries, page, "nodes")
-                totals.add(payloads.required(payloads.count, page, "totalCount"))
-                pages.add(answer.tick, page, [node for node in nodes if node is not None])
-                if answer.withheld or None in nodes:
-                    read.fall_short(Forbidden() if answer.withheld else BadResponse("GitHub's list has null entries."))
-                cursor = payloads.next_cursor(page) if nodes else None
-        if read.shortfall or totals == {len(pages.members)}:
-            return
-        read.fall_short(CountMismatch(f"GitHub counts {max(totals)}, and listed {len(pages.members)}."))
+                page = await walk.next_page(room)
+                totals.add(page.total)
+                has_shifted |= page.has_shifted
+                pages.add(page.tick, page.raw, page.nodes)
+                if page.shortfall:
+                    read.fall_short(page.shortfall)
+        if read.shortfall or (totals == {len(pages.members)} and not has_shifted):
+            break
+        miscounted = f"GitHub counts {max(totals)}, and listed {len(pages.members)}."
+        read.fall_short(CountMismatch(_KEPT_CHANGING if has_shifted else miscounted))
         if len(pages.raw) == 1:
-            return
+            break
+    return [node for page in pages.raw for node in page["nodes"]]
 
 
-async def by_rest(account: Account, read: ReadingDraft, described: SetFacet, bounds: Bounds) -> None:
+async def by_rest(account: Account, read: ReadingDraft, described: SetFacet, listed: RestList, bounds: Bounds) -> None:
     """Complete when there is no next page, GitHub reports no omission, and the pages did not shift meanwhile."""
-    rest = described.rest
-    assert rest
     cached = await account.cached(described.facet)
     known = list(zip(cached.etags, json.loads(cached.payload), strict=False)) if cached else []
     pages_read = count()
 
     async def fetch(number: int) -> tuple[Response, list[Any], bool]:
         etag, entries = known[number] if number < len(known) else (None, [])
-        params = {**rest.params, "per_page": _PAGE_SIZE, "page": number + 1}
-        response = await account.rest_list(rest.name, params, etag)
+        params = {**listed.params, "per_page": _PAGE_SIZE, "page": number + 1}
+        response = await account.rest_list(listed, params, etag)
         if response.status == 304:  # it may have no Link, and a full last page may since have got a successor
             return response, entries, len(entries) == _PAGE_SIZE or number + 1 < len(known)
         return response, payloads.required(payloads.entries, {"list": response.body}, "list"), response.has_next
@@ -124,10 +134,10 @@ async def by_rest(account: Account, read: ReadingDraft, described: SetFacet, bou
         known = list(zip(pages.etags, pages.raw, strict=True))
         earlier = [page for page in enumerate(pages.raw[:-1]) if next(pages_read) < bounds.max_pages]
         if all([_ids((await fetch(n))[1]) == _ids(entries) for n, entries in earlier]):
-            read.reading.etags = pages.etags
+            read.reading.etags = [] if described.lists_people else pages.etags  # an ETag needs its payload
             return
-        read.fall_short(CountMismatch("The list kept changing between its pages."))
+        read.fall_short(CountMismatch(_KEPT_CHANGING))
 
 
 def _ids(entries: list[Any]) -> list[Any]:
-    return [entry.get("id", entry) if isinstance(entry, dict) else entry for entry in entries]
+    return list(map(entry_id, entries))

@@ -309,7 +309,7 @@ def _without_glitch(response: Response) -> Response:
 
 def _refusal(response: Response) -> Shortfall:
     if response.status in (403, 451):
-        return Forbidden()
+        return Forbidden.because(response.message)
     if 300 <= response.status < 400:
         return BadResponse(f"GitHub answered {response.status}, a redirect that is not followed. Check the GitHub URL.")
     return BadResponse(f"GitHub answered {response.status}. Check that the GitHub URL is that of its API.")

@@ -11,7 +11,7 @@ from gitcontribute_server.github.graphql import Answer, Selection
 from gitcontribute_server.model import payloads, times
 from gitcontribute_server.model.payloads import REPOSITORY_FIELDS, Seen, count, entries, required, text
 from gitcontribute_server.model.readings import Item, RepositorySighting, Tick
-from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Forbidden, Shortfall
+from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch, Shortfall
 
 COMMIT, REVIEW = pb.CONTRIBUTION_KIND_COMMIT, pb.CONTRIBUTION_KIND_PULL_REQUEST_REVIEW
 Cursors = Mapping[pb.ContributionKind.ValueType, str | None]
@@ -163,8 +163,8 @@ class WindowRead:
         elif not totals.items() <= self.totals.items():
             self.fall_short(CountMismatch("The contributions changed between two pages."))
         self.pages.append(page)
-        if answer.withheld:
-            self.fall_short(Forbidden())
+        if answer.shortfall:
+            self.fall_short(answer.shortfall)
         seen, following = Seen(answer.tick.sequence, public=False), {}
         for kind in asked:
             for connection, repository in self._connections(page, kind):

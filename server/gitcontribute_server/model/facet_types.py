@@ -37,14 +37,19 @@ class GraphQLList:
     cost: float
     """A guess at GitHub's work for a typical first page, in milliseconds."""
     arguments: str = ""
+    largest_page: int = 100
+    within: str = ""
+    """A field of the account, with its arguments, if it is that field that has the connection."""
 
 
 @dataclass(frozen=True)
 class RestList:
-    """A list under an account's REST path. It must hold only public entries."""
+    """A list under an account's REST path."""
 
     name: str
     params: Mapping[str, str] = field(default_factory=dict)
+    of_organization: bool = False
+    """It is under `/orgs/LOGIN`."""
 
 
 class ExportFile(NamedTuple):
@@ -62,6 +67,13 @@ class SetFacet(FacetEntry):
 
     graphql: GraphQLList
     rest: RestList | None = None
+    """The same list in the public scope, for a token that GraphQL is closed to, or none."""
+    needs_proof: bool = False
+    """GitHub silently gives a part of it to a token that may not see it all."""
+    public_rest: RestList | None = None
+    """With `needs_proof`: the part of the list that anyone may see."""
+    lists_people: bool = False
+    """An entry is a fact about the actor that it names: it goes when that one is forgotten, and no payload keeps it."""
     parse: Callable[[Any, Seen], SetMember]
     """Takes an entry from either API."""
     field: str

@@ -14,6 +14,7 @@ from gitcontribute_server.model.payloads import REPOSITORY_FIELDS
 _USER, _ORGANIZATION = pb.ACTOR_KIND_USER, pb.ACTOR_KIND_ORGANIZATION
 _VIEWER = pb.AUTHORIZATION_SCOPE_VIEWER
 _READ_ORG = ("read:org", "write:org", "admin:org")
+_ACCOUNT = "id databaseId login"
 _OLDEST_FIRST = "orderBy: {field: CREATED_AT, direction: ASC}"  # an order that no rename or push moves
 
 BY_RELATIONSHIP = {
@@ -50,7 +51,7 @@ def _repositories(
 _ENTRIES = (
     FacetEntry(
         facet=pb.FACET_PROFILE,
-        kinds=(_USER, _ORGANIZATION, pb.ACTOR_KIND_BOT),
+        kinds=tuple(kind for kind in pb.ActorKind.values() if kind),
         token_scopes=("read:user", "user:email", "user"),
     ),
     SetFacet(
@@ -69,9 +70,9 @@ _ENTRIES = (
         kinds=(_USER,),
         token_scopes=_READ_ORG,
         graphql_scope=_VIEWER,  # it adds the private memberships that the viewer shares
-        graphql=GraphQLList("User", "organizations", "id databaseId login", cost=6, arguments=_OLDEST_FIRST),
+        graphql=GraphQLList("User", "organizations", f"{_ACCOUNT} viewerIsAMember", cost=6, arguments=_OLDEST_FIRST),
         rest=RestList("orgs"),
-        parse=partial(entries.account, "organization", _ORGANIZATION),
+        parse=entries.organization,
         field="organization",
         export=ExportFile("organizations", actor_columns("organization"), actor_cells),
     ),
@@ -102,6 +103,46 @@ _ENTRIES = (
         32,
     ),
     FacetEntry(facet=pb.FACET_CONTRIBUTIONS, kinds=(_USER,), graphql_scope=_VIEWER),
+    SetFacet(
+        facet=pb.FACET_MEMBERS,
+        kinds=(_ORGANIZATION,),
+        by_default=False,
+        token_scopes=_READ_ORG,
+        graphql_scope=_VIEWER,
+        graphql=GraphQLList("Organization", "membersWithRole", _ACCOUNT, cost=90),
+        needs_proof=True,
+        public_rest=RestList("public_members", of_organization=True),
+        lists_people=True,
+        parse=partial(entries.account, "account", _USER),
+        field="account",
+        export=ExportFile("members", actor_columns("member"), actor_cells),
+    ),
+    SetFacet(
+        facet=pb.FACET_TEAMS,
+        kinds=(_ORGANIZATION,),
+        by_default=False,
+        token_scopes=_READ_ORG,
+        graphql_scope=_VIEWER,
+        graphql=GraphQLList(
+            "Organization",
+            "teams",
+            "id databaseId slug name privacy parentTeam { databaseId }"
+            f" members(first: 100) {{ totalCount nodes {{ {_ACCOUNT} }} }}",
+            cost=800,
+            arguments="orderBy: {field: NAME, direction: ASC}",
+            largest_page=50,
+        ),
+        needs_proof=True,
+        lists_people=True,
+        parse=entries.team,
+        field="team",
+        key=lambda team: team.database_id,
+        export=ExportFile(
+            "teams",
+            ("team_id", "slug", "name", "parent_team_id", "is_secret", *actor_columns("member")),
+            entries.team_cells,
+        ),
+    ),
 )
 
 REGISTRY = {entry.facet: entry for entry in _ENTRIES}

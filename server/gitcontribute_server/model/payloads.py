@@ -15,7 +15,12 @@ from gitcontribute_server.model.shortfalls import BadResponse
 MAX_TEXT = 8192
 _MAX_COUNT = 2**40
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_KINDS = {"User": pb.ACTOR_KIND_USER, "Organization": pb.ACTOR_KIND_ORGANIZATION, "Bot": pb.ACTOR_KIND_BOT}
+_KINDS = {
+    "User": pb.ACTOR_KIND_USER,
+    "Organization": pb.ACTOR_KIND_ORGANIZATION,
+    "Bot": pb.ACTOR_KIND_BOT,
+    "Mannequin": pb.ACTOR_KIND_MANNEQUIN,
+}
 
 OWNER_FIELDS = "__typename id login ... on User { databaseId }"
 """Any field of `Organization` needs `read:org`, so an organization's number comes from its node ID."""
@@ -127,7 +132,9 @@ def _ids(source: Any, types: tuple[str, ...]) -> tuple[int | None, str | None]:
 
 
 def kind_of(source: Any) -> pb.ActorKind.ValueType | None:
-    return _KINDS.get(text(source, "__typename") or text(source, "type") or "")
+    """None for what is no account. GitHub may add types of account, and each has a login."""
+    type_name = text(source, "__typename") or text(source, "type")
+    return _KINDS.get(type_name, pb.ACTOR_KIND_OTHER if text(source, "login") else None) if type_name else None
 
 
 def account(source: Any, seen: Seen, kind: pb.ActorKind.ValueType | None = None) -> Sighting:

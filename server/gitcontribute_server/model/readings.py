@@ -28,6 +28,8 @@ class Sighting:
     """False if only the viewer's access led to it."""
     unavailable_at: int | None = None
     """Set if the answer was that there is no such account."""
+    holds_login: bool = True
+    """False if another account may hold the login. GraphQL gives a mannequin the one that it was imported under."""
 
     @property
     def identity(self) -> int | str:
@@ -51,6 +53,10 @@ class SetMember(NamedTuple):
     actor: Sighting | None = None
     repository: RepositorySighting | None = None
     is_private: bool = False
+    is_known_public: bool = False
+    """In a list of the viewer scope: the entry itself shows that anyone may see it."""
+    is_secret: bool = False
+    """Other viewers may not be shown it, even in a list that is whole."""
     columns: Mapping[str, int | str | None] = {}
     """Those of its facts that the SQL views show, by their column of `set_members`."""
 
@@ -93,6 +99,8 @@ class Reading:
     observation: pb.Observation
     credential: str = ""
     """In the viewer scope: the fingerprint of the credential that read it."""
+    viewer_id: int | None = None
+    """The numeric ID of the token's holder, where GitHub told."""
     payload: bytes | None = None
     etags: list[str] = field(default_factory=list)
     profile: pb.Profile | None = None
@@ -103,6 +111,8 @@ class Reading:
     """Those that `period` and `items` speak of."""
     organization: Sighting | None = None
     """The organization that `period` is scoped by."""
+    public: Reading | None = None
+    """Of a set in the viewer scope: what the same read found that anyone may see."""
 
 
 @dataclass(slots=True)

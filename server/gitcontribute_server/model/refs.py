@@ -12,10 +12,12 @@ ACCOUNT_TYPES = ("User", "Organization", "Bot")
 # Wider than today's sign-up rules: real logins end in "-", hold "--" or "_", or end in "[bot]".
 LOGIN = re.compile(r"[A-Za-z0-9_-]{1,100}(?:\[[Bb][Oo][Tt]\])?")
 NODE_ID = re.compile(r"[A-Za-z0-9_+/=-]{1,200}")
+TEAM_SLUG = re.compile(r"[\w.-]{1,255}")
 _PROFILE_URL = re.compile(
     r"(?:https?://)?(?:www\.)?(?:github\.(?!io/)[a-z0-9.-]+|[a-z0-9-]+\.ghe\.com)(?::\d+)?/([^/?#]+)/?(?:[?#].*)?",
     re.IGNORECASE,
 )
+_URL_SAFE_BASE64 = re.compile(r"[A-Za-z0-9_-]+=*")
 _NEW_ID_TYPES = {"U": "User", "O": "Organization", "BOT": "Bot", "R": "Repository"}
 _MSGPACK_INT_SIZES = {0xCC: 1, 0xCD: 2, 0xCE: 4, 0xCF: 8}
 
@@ -89,7 +91,7 @@ def number_in(node_id: str, types: tuple[str, ...]) -> int | None:
     """
     prefix, _, packed = node_id.partition("_")
     try:
-        if _NEW_ID_TYPES.get(prefix) in types:
+        if _NEW_ID_TYPES.get(prefix) in types and _URL_SAFE_BASE64.fullmatch(packed):
             number = _unpack(base64.b64decode(packed + "=" * (-len(packed) % 4), b"-_", validate=True))
         elif node_id.startswith("MD"):
             legacy = re.fullmatch(rb"0\d+:([A-Za-z]+)(\d{1,19})", base64.b64decode(node_id, validate=True))

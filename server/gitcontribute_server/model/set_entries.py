@@ -4,7 +4,7 @@ from typing import Any
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.model import payloads
-from gitcontribute_server.model.cells import Cells, nullable, repository_cells, spellings
+from gitcontribute_server.model.cells import Cells, actor_cells, nullable, repository_cells, spellings
 from gitcontribute_server.model.payloads import Seen, count, flag, moment, required, text, wrapped
 from gitcontribute_server.model.readings import SetMember
 
@@ -14,6 +14,37 @@ def account(field: str, kind: pb.ActorKind.ValueType, entry: Any, seen: Seen) ->
     actor = payloads.account(entry, seen, kind)
     facts: dict[str, Any] = {field: wrapped(database_id=actor.database_id)}
     return SetMember(pb.FacetItem(**facts), actor=actor)
+
+
+def organization(entry: Any, seen: Seen) -> SetMember:
+    """A concealed membership is shown only to fellow members."""
+    member = account("organization", pb.ACTOR_KIND_ORGANIZATION, entry, seen)
+    return member._replace(is_known_public=flag(entry, "viewerIsAMember") is False)
+
+
+def team(entry: Any, seen: Seen) -> SetMember:
+    number, slug = required(count, entry, "databaseId"), required(text, entry, "slug")
+    parent, is_secret = count(entry, "parentTeam.databaseId"), required(text, entry, "privacy") != "VISIBLE"
+    facts = pb.TeamEntry(
+        database_id=number,
+        slug=slug,
+        name=text(entry, "name") or slug,
+        is_secret=is_secret,
+        **wrapped(parent_database_id=parent),
+    )
+    columns = {"team_id": number, "team_slug": slug, "parent_team_id": parent}
+    return SetMember(pb.FacetItem(team=facts), is_secret=is_secret, columns=columns)
+
+
+def in_team(its_team: SetMember, person: SetMember) -> SetMember:
+    facts = pb.FacetItem(team=its_team.facts.team)
+    facts.team.member.CopyFrom(person.facts.account)
+    return its_team._replace(facts=facts, actor=person.actor)
+
+
+def team_cells(entry: pb.TeamEntry) -> Cells:
+    parent = nullable(entry, "parent_database_id")
+    return entry.database_id, entry.slug, entry.name, *parent, entry.is_secret, *actor_cells(entry.member)
 
 
 def social_account(entry: Any, seen: Seen) -> SetMember:

@@ -12,8 +12,9 @@ The world (see `World`). Accounts, repositories and contributions are plain muta
 remove from `ada.contributions`, and the next answer shows it. Methods take an account or its login.
 
     add_user, add_organization(saml=), add_bot, add_repository(private=), add_gist, contribute
+    add_team(organization, slug, members=, parent=, secret=)     a member is whoever lists the organization
     edit, rename, delete, account(login)
-    add_token(viewer, scopes=[...] or None, app=, sso=), revoke
+    add_token(viewer, scopes=[...] or None, app=, sso=, reads_members_of=), revoke
     populate(hub, crowd=, seed=)                a ready-made cast, and a crowd of any size
 
 What happens in repositories (see `Projects`). It is apart from `contribute`, which makes only what profiles show. A

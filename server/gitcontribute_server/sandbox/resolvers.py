@@ -10,7 +10,21 @@ from typing import Any
 
 from .activity import Window, calendar, commit_days
 from .wire import Json
-from .world import KINDS, Account, Contribution, Gist, Node, Repository, Token, World, instant, new_node_id, now, stamp
+from .world import (
+    KINDS,
+    Account,
+    Contribution,
+    Gist,
+    Node,
+    Repository,
+    Team,
+    Token,
+    World,
+    instant,
+    new_node_id,
+    now,
+    stamp,
+)
 
 # Modelled milliseconds, fitted to users' reports.
 QUERY, ACCOUNT, CONNECTION, NODE = 30, 8, 4, 0.8
@@ -131,7 +145,12 @@ class Resolvers:
             "startCursor": b64encode(b"%d" % (start + 1)).decode() if chosen else None,
             "endCursor": b64encode(b"%d" % end).decode() if chosen else None,
         }
-        return {"totalCount": len(items), "pageInfo": page_info, "nodes": [show(item) for item in chosen]}
+        return {
+            "totalCount": len(items),
+            "pageInfo": page_info,
+            "edges": lambda: [{"cursor": b64encode(b"%d" % (start + n + 1)).decode()} for n in range(len(chosen))],
+            "nodes": [show(item) for item in chosen],
+        }
 
     def count(self, total: int, **_: object) -> Json:
         self.milliseconds += CONNECTION
@@ -163,6 +182,30 @@ class Resolvers:
             "repositories": partial(self.repositories, account),
             "repositoriesContributedTo": partial(self.contributed_to, account),
             "contributionsCollection": partial(self.collection, account),
+            "viewerIsAMember": lambda: account in self.token.viewer.memberships,
+            "membersWithRole": partial(self.members, account),
+            "teams": partial(self.teams, account),
+            "team": lambda slug: next((self.team(t) for t in self.token.teams_of(account) if t.slug == slug), None),
+        }
+
+    def members(self, organization: Account, **paging: Any) -> Json:
+        shown = self.world.members_of(organization, concealed_too=self.token.sees_inside(organization))
+        return self.page(shown, self.account, **paging)
+
+    def teams(self, organization: Account, orderBy: Json | None = None, **paging: Any) -> Json:
+        return self.page(_ordered(self.token.teams_of(organization), orderBy), self.team, **paging)
+
+    def team(self, team: Team) -> Json:
+        def members(membership: str, **paging: Any) -> Json:
+            people = team.everyone if membership == "ALL" else team.members
+            return self.page([one for one in people if not one.hidden], self.account, **paging)
+
+        return self.identity(team) | {
+            "slug": team.slug,
+            "name": team.name,
+            "privacy": "SECRET" if team.secret else "VISIBLE",
+            "parentTeam": lambda: team.parent and self.team(team.parent),
+            "members": members,
         }
 
     def social_account(self, link: tuple[str, str]) -> Json:

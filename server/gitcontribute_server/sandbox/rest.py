@@ -18,6 +18,7 @@ APP_LOGIN = "sandbox-app[bot]"
 ACCOUNT_PATH = re.compile(
     r"/(?:users/(?P<login>[^/]+)|user/(?P<id>\d+)|user)(?:/(?P<list>orgs|social_accounts|repos))?"
 )
+ORGANIZATION_PATH = re.compile(r"/orgs/(?P<login>[^/]+)/(?P<list>members|public_members|teams)")
 
 
 def wants_app_token(request: Request) -> bool:
@@ -51,6 +52,8 @@ class Call:
             return Reply(200, {"resources": {}}, cost=0)
         if self.path == "/search/users":
             return self.search()
+        if match := ORGANIZATION_PATH.fullmatch(self.path):
+            return self.people(self.world.find(match["login"]), match["list"])
         match = ACCOUNT_PATH.fullmatch(self.path)
         if not match or self.request.method != "GET":
             return rest_error(404, "Not Found")
@@ -77,6 +80,17 @@ class Call:
             case "social_accounts":
                 return self.page(path, account.social_accounts, lambda one: {"provider": one[0].lower(), "url": one[1]})
         return Reply(200, self.profile(account))
+
+    def people(self, organization: Account | None, name: str) -> Reply:
+        if organization is None or organization.type != "Organization":
+            return rest_error(404, "Not Found")
+        insider = self.token if self.token and self.token.sees_inside(organization) else None
+        if name != "teams":
+            members = self.world.members_of(organization, concealed_too=bool(insider) and name == "members")
+            return self.page(self.path, members, self.stub)
+        if not insider:
+            return rest_error(403, "Resource not accessible by personal access token")
+        return self.page(self.path, insider.teams_of(organization), lambda one: self.identity(one) | {"slug": one.slug})
 
     def app_token(self) -> Reply:
         if self.request.credential.count(".") != 2:

@@ -14,7 +14,15 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 FULL_SCOPES = ("read:org", "read:user", "repo")
 SITE = "https://github.example"
 LONG_AGO = datetime(2015, 1, 1, tzinfo=UTC)
-PREFIXES = {"User": "U", "Organization": "O", "Bot": "BOT", "Mannequin": "M", "Repository": "R", "Gist": "G"}
+PREFIXES = {
+    "User": "U",
+    "Organization": "O",
+    "Bot": "BOT",
+    "Mannequin": "M",
+    "Repository": "R",
+    "Gist": "G",
+    "Team": "T",
+}
 
 
 def now() -> datetime:
@@ -83,6 +91,8 @@ class Account(Node):
     repositories: list[Repository] = field(default_factory=list)
     collaborations: list[Repository] = field(default_factory=list)
     pins: list[Repository | Gist] = field(default_factory=list)
+    teams: list[Team] = field(default_factory=list)
+    owners: list[Account] = field(default_factory=list)  # of an organization: they are shown its secret teams
     restricted: dict[date, int] = field(default_factory=dict)  # private work, shown only as a number
     discussions: dict[date, int] = field(default_factory=dict)  # counted by the calendar alone
     history: Callable[[Account], list[Contribution]] | None = None  # makes `contributions` on first use
@@ -148,6 +158,24 @@ class Gist(Node):
         return f"{SITE}/gist/{self.name}"
 
 
+@dataclass(eq=False, kw_only=True, repr=False)
+class Team(Node):
+    organization: Account
+    slug: str
+    members: list[Account] = field(default_factory=list)  # without those of its child teams
+    parent: Team | None = None
+    secret: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.slug.replace("-", " ").title()
+
+    @property
+    def everyone(self) -> list[Account]:
+        children = (team for team in self.organization.teams if team.parent is self)
+        return list(dict.fromkeys([*self.members, *(member for child in children for member in child.everyone)]))
+
+
 @dataclass(eq=False, slots=True)
 class Contribution:
     id: int
@@ -202,6 +230,7 @@ class Token:
     app: bool = False
     sso: bool = False
     expires_at: datetime | None = None
+    reads_members_of: list[Account] = field(default_factory=list)  # for a token without scopes: "Members: read"
 
     def has(self, *scopes: str) -> bool:
         return self.scopes is None or any(scope in self.scopes for scope in scopes)
@@ -211,6 +240,17 @@ class Token:
         if owner.hidden or not repository.private:
             return not owner.hidden
         return self.has("repo") and (owner in (viewer, *viewer.memberships) or repository in viewer.collaborations)
+
+    def sees_inside(self, organization: Account) -> bool:
+        """Whether it is shown concealed members, and teams. Any other token silently gets the public members."""
+        if self.scopes is None:
+            return organization in self.reads_members_of
+        return organization in self.viewer.memberships and self.has("read:org", "write:org", "admin:org")
+
+    def teams_of(self, organization: Account) -> list[Team]:
+        sees_secrets = self.app or self.viewer in organization.owners
+        shown = (team for team in organization.teams if not team.secret or sees_secrets or self.viewer in team.members)
+        return list(shown) if self.sees_inside(organization) else []
 
     def blocked_by(self, owner: Account) -> bool:
         return owner.saml and not self.sso
@@ -261,6 +301,15 @@ class World:
         repository.owner.repositories.append(repository)
         self._index(repository)
         return repository
+
+    def add_team(self, organization: Account | str, slug: str, **facts: Any) -> Team:
+        team = Team(organization=self.account(organization), slug=slug, **self._facts("Team", facts))
+        team.organization.teams.append(team)
+        return team
+
+    def members_of(self, organization: Account, *, concealed_too: bool) -> list[Account]:
+        people = (account for account in self.accounts.values() if not account.hidden)
+        return [one for one in people if organization in (one.memberships if concealed_too else one.organizations)]
 
     def add_gist(self, name: str, **facts: Any) -> Gist:
         """Make a gist, to put among an account's pins."""
@@ -313,11 +362,14 @@ class World:
         app: bool = False,
         sso: bool = False,
         expires_at: datetime | None = None,
+        reads_members_of: Iterable[Account] = (),
     ) -> str:
         """Issue a token: classic with `scopes`, fine-grained with None. Only with `sso` does it get past SAML."""
         text = f"sandbox-token-{next(self._ids)}"
         listed = None if app or scopes is None else list(scopes)
-        self.tokens[text] = Token(self.account(viewer or self.viewer), listed, app, sso, expires_at)
+        self.tokens[text] = Token(
+            self.account(viewer or self.viewer), listed, app, sso, expires_at, list(reads_members_of)
+        )
         return text
 
     def revoke(self, token: str) -> None:

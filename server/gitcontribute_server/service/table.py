@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots
-from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, stats
+from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members, stats
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.roles import Role
@@ -59,6 +59,7 @@ RPCS = {
     "SearchActors": Rpc("public", "read", _at_snapshot(actor_search.search_actors)),
     "GetActorFacets": Rpc("public", "read", _at_snapshot(facets.get_actor_facets)),
     "ReadActorFacet": Rpc("public", "read", _at_snapshot(facets.read_actor_facet)),
+    "ListMembers": Rpc("public", "read", _at_snapshot(members.list_members)),
     "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search)),
     "ListContributionPeriods": Rpc("public", "read", _at_snapshot(contributions.list_periods)),
     "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize)),

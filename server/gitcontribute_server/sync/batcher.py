@@ -5,10 +5,21 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.github.budget import Budget
-from gitcontribute_server.github.graphql import Answer, Batch, FieldForbidden, Question, Refused, Target, Unanswered
+from gitcontribute_server.github.graphql import (
+    Answer,
+    Batch,
+    Entangled,
+    FailedEntries,
+    FieldForbidden,
+    Question,
+    Refused,
+    Target,
+    Unanswered,
+)
 from gitcontribute_server.github.limits import MAX_IN_FLIGHT
 from gitcontribute_server.github.transport import ATTEMPTS, Transport
 from gitcontribute_server.model.shortfalls import Forbidden, Glitch, Shortfall, TooHeavy
@@ -121,10 +132,12 @@ class Batcher:
             outcomes = [shortfall] * len(asks)
 
         failed: dict[_Ask, Shortfall] = {}
-        unanswered = []
+        unanswered, entangled = [], []
         for ask, outcome in zip(asks, outcomes, strict=True):
-            if isinstance(outcome, Glitch | TooHeavy):
+            if isinstance(outcome, Glitch | TooHeavy | FailedEntries):
                 failed[ask] = outcome
+            elif isinstance(outcome, Entangled):
+                entangled.append(ask)
             elif isinstance(outcome, Unanswered):
                 unanswered.append(ask)
             elif isinstance(outcome, Shortfall):
@@ -135,7 +148,7 @@ class Batcher:
                 ask.future.set_result(outcome)
         if len(unanswered) == len(asks):  # the error named no question of ours
             failed, unanswered = dict.fromkeys(asks, Glitch("GitHub failed on this account.")), []
-        self._repeat(unanswered)
+        self._repeat(unanswered, *_one_of_each_account(entangled))
         self._count(asks, failed)
         if failed:
             await self._after_failure(asks, failed)
@@ -165,15 +178,17 @@ class Batcher:
 
     async def _after_failure(self, asks: list[_Ask], failed: dict[_Ask, Shortfall]) -> None:
         [first, *_], shortfall = failed, next(iter(failed.values()))
-        maybe_heavy = not isinstance(shortfall, Glitch) or shortfall.maybe_too_heavy
+        maybe_heavy = isinstance(shortfall, TooHeavy) or (isinstance(shortfall, Glitch) and shortfall.maybe_too_heavy)
         if len(asks) == 1:
             first.lone_failures += 1
             if first.lone_failures >= _attempts(first, shortfall):
+                if isinstance(shortfall, FailedEntries) and not first.future.done():
+                    first.future.set_result(shortfall.answer)
                 _fail(asks, shortfall)
                 return
         elif maybe_heavy and len({ask.question.target for ask in asks}) > 1:
             self._capacity.shrink(_cost(asks))
-        if isinstance(shortfall, Glitch):
+        if not isinstance(shortfall, TooHeavy):
             setbacks = min(max(first.lone_failures, self._budget.failures_in_a_row / 4), 5)
             await asyncio.sleep(min(random.uniform(0, 0.05 * 2**setbacks), self._budget.seconds_left))
         self._repeat(*(_halves(asks) if len(failed) == len(asks) > 1 else [list(failed)]))
@@ -185,7 +200,7 @@ class Batcher:
 
 def _attempts(ask: _Ask, shortfall: Shortfall) -> int:
     if not isinstance(shortfall, Glitch):
-        return 1
+        return 3 if isinstance(shortfall, FailedEntries) else 1
     if shortfall.timed_out:  # each try costs ten seconds of the minute's sixty
         return 1 if ask.question.selection.splittable else 2
     return 3 if shortfall.maybe_too_heavy and ask.question.selection.splittable else ATTEMPTS
@@ -201,6 +216,11 @@ def _halves(asks: list[_Ask]) -> list[list[_Ask]]:
     groups = groups if len(groups) > 1 else [[ask] for ask in asks]
     middle = len(groups) // 2
     return [[ask for group in half for ask in group] for half in (groups[:middle], groups[middle:])]
+
+
+def _one_of_each_account(asks: list[_Ask]) -> list[list[_Ask]]:
+    by_account = _grouped(asks, lambda ask: ask.question.target)
+    return [[ask for ask in batch if ask] for batch in zip_longest(*by_account)]
 
 
 def _grouped(asks: list[_Ask], key: Callable[[_Ask], Hashable]) -> list[list[_Ask]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.schema import GLOBAL
-from gitcontribute_server.github import contributions, profile, sets
+from gitcontribute_server.github import contributions, memberships, profile, sets
 from gitcontribute_server.github.access import Access
 from gitcontribute_server.github.reader import ReadingDraft
 from gitcontribute_server.model import facets, times
@@ -42,6 +42,10 @@ def has_rest(facet: pb.Facet.ValueType) -> bool:
     return facet == pb.FACET_PROFILE or (facet in facets.SETS and facets.SETS[facet].rest is not None)
 
 
+def _needs_proof(facet: pb.Facet.ValueType) -> bool:
+    return facet in facets.SETS and facets.SETS[facet].needs_proof
+
+
 def _scope_advice(facet: pb.Facet.ValueType) -> str:
     entry = facets.REGISTRY[facet]
     gain = "25 profiles a request, not one" if facet == pb.FACET_PROFILE else f"{label(entry.name)} in shared queries"
@@ -60,8 +64,12 @@ class FacetReader:
     advice: dict[str, None] = field(default_factory=dict)
 
     async def read(self, subject: Subject, facet: pb.Facet.ValueType) -> FacetResult:
-        if self.access.allows(facets.NAMES[facet]):
-            scope = facets.REGISTRY[facet].graphql_scope
+        scope = facets.REGISTRY[facet].graphql_scope
+        if scope == _VIEWER and self.plan.public_only:
+            if not has_rest(facet):
+                detail = f"{facets.NAMES[facet]} may hold private facts, so syncing it needs a key."
+                return FacetResult(pb.SYNC_STATUS_FAILED, Shortfall(pb.ERROR_REASON_PERMISSION_DENIED, detail))
+        elif self.access.allows(facets.NAMES[facet]) or (self.access.has_token and _needs_proof(facet)):
             if self._is_fresh(subject, facet, scope):
                 return FacetResult(pb.SYNC_STATUS_FRESH)
             read = ReadingDraft(facet, pb.SOURCE_API_GRAPHQL, scope)
@@ -82,16 +90,24 @@ class FacetReader:
         elif read.facet == pb.FACET_CONTRIBUTIONS and self.plan.span:
             scope = self.organization.node_id if self.organization else None
             await contributions.by_graphql(subject, read, self.plan.span, scope, bounds, self.access)
+        elif (entry := facets.SETS[read.facet]).needs_proof:
+            if (await subject.identify()).kind not in entry.kinds:
+                raise OtherKind
+            await memberships.read_with_proof(subject, read, entry, bounds, self.access)
         else:
-            await sets.by_graphql(subject, read, facets.SETS[read.facet], bounds)
+            await sets.by_graphql(subject, read, entry, bounds)
+            if read.scope == _VIEWER:
+                await memberships.add_public_set(subject, read, entry, bounds, self.access)
 
     async def _without_graphql(self, subject: Subject, facet: pb.Facet.ValueType) -> FacetResult:
-        """The token cannot read it there, or the account is an organization or a bot."""
+        """The token or the caller may not read it there, or the account is of another kind than the query is for."""
+        entry = facets.SETS.get(facet)
         if not self.access.has_token:
-            self.advice[_NO_TOKEN] = None
+            if not _needs_proof(facet):
+                self.advice[_NO_TOKEN] = None
             if not has_rest(facet) and not subject.sightings and not subject.is_gone:
                 return self._needs_token(facet)
-        elif not self.access.allows(facets.NAMES[facet]):
+        elif has_rest(facet) and not self.access.allows(facets.NAMES[facet]):
             self.advice[_scope_advice(facet)] = None
         if has_rest(facet) and self._is_fresh(subject, facet, _PUBLIC):
             return FacetResult(pb.SYNC_STATUS_FRESH)
@@ -99,14 +115,16 @@ class FacetReader:
         try:
             account = await subject.identify(by_rest=facet == pb.FACET_PROFILE)
             if facet not in facets.BY_KIND[account.kind]:
-                reading = read.finish(self.access, self.began, pb.COVERAGE_STATUS_NOT_APPLICABLE)
-                return FacetResult(pb.SYNC_STATUS_NOT_APPLICABLE, reading=reading)
-            if not has_rest(facet):
-                return self._needs_token(facet)
+                raise OtherKind
             if facet == pb.FACET_PROFILE:
                 await profile.by_rest(subject, read, has_token=self.access.has_token)
+            elif entry and entry.rest:
+                await sets.by_rest(subject, read, entry, entry.rest, self.plan.bounds_of(facet))
             else:
-                await sets.by_rest(subject, read, facets.SETS[facet], self.plan.bounds_of(facet))
+                return self._needs_token(facet)
+        except OtherKind:
+            reading = read.finish(self.access, self.began, pb.COVERAGE_STATUS_NOT_APPLICABLE)
+            return FacetResult(pb.SYNC_STATUS_NOT_APPLICABLE, reading=reading)
         except Shortfall as shortfall:
             return self._finished(read, shortfall)
         return self._finished(read)
@@ -117,12 +135,15 @@ class FacetReader:
 
     def _finished(self, read: ReadingDraft, ended_by: Shortfall | None = None) -> FacetResult:
         read.shortfall = ended_by or read.shortfall
-        status = outcome_of(read.shortfall, has_facts=read.reading is not None)
+        if read.shortfall and read.scope == _VIEWER:
+            read.shortfall = read.shortfall.for_viewer()
+        shortfall = read.shortfall or (read.public.shortfall if read.public and not _needs_proof(read.facet) else None)
+        status = outcome_of(shortfall, has_facts=read.reading is not None)
         reading = read.finish(self.access, self.began)
         if read.facet == pb.FACET_CONTRIBUTIONS and self.plan.span:
             reading.observation.period.CopyFrom(times.interval(self.plan.span))
             reading.organization = self.organization
-        return FacetResult(status, read.shortfall, reading)
+        return FacetResult(status, shortfall, reading)
 
     def _is_fresh(self, subject: Subject, facet: pb.Facet.ValueType, scope: pb.AuthorizationScope.ValueType) -> bool:
         known = subject.known
@@ -133,6 +154,8 @@ class FacetReader:
         recent = [row for row in known.recent if row["facet"] == facet]
         if facet not in facets.BY_KIND[known.actor.kind]:
             return bool(recent)
+        if scope == _VIEWER and has_rest(facet) and not any(row["scope"] == _PUBLIC for row in recent):
+            return False  # its public set is missing
         # Another credential may see more: in the viewer scope, and of a profile its e-mail address.
         credential = self.access.fingerprint if scope == _VIEWER else ""
         recent = [row for row in recent if (row["scope"], row["credential"]) == (scope, credential)]

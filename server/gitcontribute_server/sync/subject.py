@@ -18,12 +18,15 @@ from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.graphql import IDENTITY, Answer, Question, Selection, Target
 from gitcontribute_server.github.transport import Response, Transport
 from gitcontribute_server.model import payloads
+from gitcontribute_server.model.facet_types import RestList
 from gitcontribute_server.model.readings import CachedPages, Sighting, Tick
 from gitcontribute_server.model.refs import Ref
 from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Gone, OtherKind, Shortfall, Unsupported
 from gitcontribute_server.sync.batcher import Batcher
 
 _TRIES = 4
+_HIDDEN_FROM_REST = (pb.ACTOR_KIND_MANNEQUIN, pb.ACTOR_KIND_OTHER)
+"""GraphQL may find such an account where REST does not."""
 LoadCached = Callable[[int, int], Awaitable[CachedPages | None]]
 
 
@@ -62,6 +65,8 @@ class Subject:
     async def identify(self, *, by_rest: bool = False) -> Sighting:
         """`by_rest` says that the REST profile is wanted anyway, which tells the identity too."""
         by_number = self._database_id and not self._node_id
+        if self._node_id and (not self._database_id or (self.known and self.known.actor.kind in _HIDDEN_FROM_REST)):
+            by_rest = False
         if self._transport.access.has_token and not (self.sightings or by_rest or by_number or self._profile):
             with suppress(OtherKind, Forbidden, Unsupported):
                 await self.select(IDENTITY)
@@ -75,7 +80,9 @@ class Subject:
         for _ in range(_TRIES):
             target = await self._target()
             answer = await self._batcher.ask(Question(target, selection))
-            if self._accept(answer.account, answer.tick, by_id=target.is_node_id, trust_login=not _is_bot(answer)):
+            if not answer.account and target.is_node_id and self._database_id:
+                await self._find_by_number(target.text)
+            elif self._accept(answer.account, answer.tick, by_id=target.is_node_id, trust_login=not _is_bot(answer)):
                 if answer.fields is None:
                     raise OtherKind
                 return answer
@@ -87,9 +94,16 @@ class Subject:
         self._profile = self._profile or asyncio.create_task(self._fetch_profile())
         return await self._profile
 
-    async def rest_list(self, name: str, params: dict[str, Any], etag: str | None) -> Response:
-        await self.identify()
-        response = await self._transport.get(self._budget, f"{self._rest_path()}/{name}", params, etag)
+    async def _find_by_number(self, dead_node_id: str) -> None:
+        """A user who became an organization keeps the numeric ID, and may lose the node ID. Raises `Gone` if not."""
+        await self.rest_profile()
+        if self._node_id == dead_node_id:
+            self._node_id = None
+
+    async def rest_list(self, listed: RestList, params: dict[str, Any], etag: str | None) -> Response:
+        login = (await self.identify()).login
+        root = f"/orgs/{quote(login)}" if listed.of_organization else self._rest_path()
+        response = await self._transport.get(self._budget, f"{root}/{listed.name}", params, etag)
         if response.status not in (200, 304):
             await self._fetch_profile()  # only a missing account is gone, not a missing list
             raise BadResponse(f"GitHub answered {response.status} for the list.")
@@ -126,6 +140,8 @@ class Subject:
             )
             if response.status == 304 and cached:
                 response = replace(response, body=json.loads(cached.payload))
+            if response.status == 404 and self.sightings and self.sightings[-1].kind in _HIDDEN_FROM_REST:
+                raise OtherKind
             seen = payloads.Seen(response.tick.sequence)
             found = None if response.status == 404 else payloads.account(response.body, seen)
             if self._accept(found, response.tick, by_id=by_id):

@@ -18,6 +18,7 @@ from gitcontribute_server.inputs.periods import DAY, Period, midnight, parse_per
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted, label, listed
 lazy from gitcontribute_server.model import facets as facet_registry
+lazy from gitcontribute_server.model import shortfalls
 
 if TYPE_CHECKING:
     from gitcontribute import (
@@ -101,6 +102,11 @@ def show(
     return ExitCode.COMPLETE
 
 
+def _sync_can_mend(coverage: Coverage) -> bool:
+    reason = coverage.latest_attempt.reason if coverage.latest_attempt else coverage.reason
+    return coverage.status in ("unknown", "partial") and not shortfalls.is_lasting(reason)
+
+
 def _worth_showing(actor: Actor) -> list[FacetText]:
     """The facets that a sync reads by default, and any other that it was asked for and the account can have."""
     asked = {str(each.facet) for each in actor.coverage if each.status not in ("unknown", "not_applicable")}
@@ -166,7 +172,7 @@ class Portrait:
     def mend(self, activity: Activity | None, org: str | None) -> list[str] | None:
         """The options of a sync that would fill what is unknown. None if nothing is."""
         undated = [name for name in self.facets if name != "contributions"]
-        missing: list[str] = [name for name in undated if self.coverage(name).status in ("unknown", "partial")]
+        missing: list[str] = [name for name in undated if _sync_can_mend(self.coverage(name))]
         period: list[str] = []
         if activity and has_mendable_gaps(activity.coverage):
             period = ["--period", str(activity.window), *(["--org", org] if org else [])]
@@ -264,11 +270,13 @@ def _print_profile(actor: Actor, coverage: Coverage) -> None:
 
 
 def _coverage_words(coverage: Coverage) -> list[Cell]:
-    remarks = [label(coverage.reason)] if coverage.reason else []
+    remarks = []
     if coverage.observed_at:
         remarks.append(f"read {moment(coverage.observed_at)}")
     if coverage.authorization_scope == "viewer":
         remarks.append("may include private ones")
     if attempt := coverage.latest_attempt:
-        remarks.append(f"the read of {moment(attempt.observed_at)} fell short: {label(str(attempt.reason))}")
-    return [output.status(str(coverage.status)), text("".join(f", {remark}" for remark in remarks), "dim")]
+        remarks.append(f"the read of {moment(attempt.observed_at)} fell short")
+    why = attempt.detail if attempt else coverage.detail or label(coverage.reason or "")
+    words = "".join(f", {remark}" for remark in remarks) + (f": {why}" if why else "")
+    return [output.status(str(coverage.status)), text(words, "dim")]

@@ -115,7 +115,9 @@ def _set_changes(then: _End, now: _End, key: tuple[int, pb.Facet.ValueType]) -> 
     removed, added = old.keys() - new.keys(), new.keys() - old.keys()
     if not removed and not added:
         return
-    if (first.scope, first.grant) != (second.scope, second.grant):
+    if facets.SETS[key[1]].needs_proof:  # each is whole for any token, but for what is secret
+        added -= _newly_shown(old, new)
+    elif (first.scope, first.grant) != (second.scope, second.grant):
         # The two reads could see different things. Of what differs, only what the public reads confirm is a change.
         if key not in then.public_reads or key not in now.public_reads:
             return
@@ -127,6 +129,13 @@ def _set_changes(then: _End, now: _End, key: tuple[int, pb.Facet.ValueType]) -> 
         yield pb.Change(kind=pb.CHANGE_KIND_CHILD_REMOVED, before=child, **shared)
     for child in _children(now.view, key[1], [new[each] for each in added]):
         yield pb.Change(kind=pb.CHANGE_KIND_CHILD_ADDED, after=child, **shared)
+
+
+def _newly_shown(old: dict[Any, Row], new: dict[Any, Row]) -> set[Any]:
+    """The entries of secret teams that the earlier read lacked. They may have been there all along."""
+    teams = {identity: pb.FacetItem.FromString(row[-1]).team for identity, row in new.items() if identity not in old}
+    known = {pb.FacetItem.FromString(row[-1]).team.database_id for row in old.values()} if teams else set()
+    return {identity for identity, team in teams.items() if team.is_secret and team.database_id not in known}
 
 
 def _children(view: View, facet: pb.Facet.ValueType, rows: list[Row]) -> list[pb.ChangeValue]:

@@ -121,6 +121,7 @@ class ActorFilters:
 
     def _add_unknown(self, view: View, facet: pb.Facet.ValueType) -> None:
         if facet == pb.FACET_PROFILE:
+            self._add(_UNDATED)
             self._add(NO_PROFILE)
         else:
             lacking = [bits for (bits,) in view.rows(_COMBINATIONS) if not bits >> facet & 1]
@@ -170,7 +171,18 @@ def _not_all(filters: tuple[Filter, ...]) -> Filter:
 
 _EXACT = _by_column(unindexed(_actor.login_key) == string("exact"), _actor.login_key == string("exact"))
 _NOT_EXACT = _not_all((_EXACT,))
-NO_PROFILE = _by_column(unindexed(_actor.profile_updated_at).is_(None), _actor.profile_updated_at.is_(None))
+_profile = coverage.alias("profile")
+LACKS_PROFILE = not_(
+    _finds(
+        select(_profile.c.facet)
+        .where(_profile.c.actor_id == unindexed(_actor.actor_id), _profile.c.facet == pb.FACET_PROFILE)
+        .where(unindexed(_profile.c.status) == pb.COVERAGE_STATUS_COMPLETE, at_snapshot(_profile))
+        .correlate(actor_versions)
+    )
+)
+"""For actors without `profile_updated_at`. Nearly all of them have no profile, but GitHub may leave that time out."""
+_UNDATED = _by_column(unindexed(_actor.profile_updated_at).is_(None), _actor.profile_updated_at.is_(None))
+NO_PROFILE = Filter(LACKS_PROFILE)
 
 _member, _served = set_members.c, coverage.alias("served")
 _IS_SERVED = _finds(

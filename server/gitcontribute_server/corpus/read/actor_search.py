@@ -11,13 +11,13 @@ from sqlalchemy import func, select
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.read.actor_filters import NO_PROFILE, ActorFilters
+from gitcontribute_server.corpus.read.actor_filters import LACKS_PROFILE, NO_PROFILE, ActorFilters
 from gitcontribute_server.corpus.read.actors import serialized_actors
 from gitcontribute_server.corpus.read.paging import Page, bounded, in_order, keyset
 from gitcontribute_server.corpus.read.planning import Filter, conditions, narrowest
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_latest, at_snapshot, coverage
-from gitcontribute_server.corpus.sql import Query, Row, unindexed
+from gitcontribute_server.corpus.sql import Query, Row, afterwards, unindexed
 from gitcontribute_server.model import times
 
 _FEW = 2500
@@ -34,7 +34,7 @@ _SORT_COLUMNS = {
     pb.ACTOR_SORT_FOLLOWERS: "followers",
     pb.ACTOR_SORT_PUBLIC_REPOSITORIES: "public_repositories",
     pb.ACTOR_SORT_PROFILE_UPDATED_AT: "profile_updated_at",
-    pb.ACTOR_SORT_OBSERVED_AT: "observed_at",  # the profile's coverage has it, just when there is a profile_updated_at
+    pb.ACTOR_SORT_OBSERVED_AT: "observed_at",  # of the profile's coverage
 }
 _TIMES = ("profile_updated_at", "observed_at")
 
@@ -115,6 +115,7 @@ def _run(
     if not known:
         keys = [use(_actor.actor_id)]
         where.append(use(_actor.profile_updated_at if sort == "observed_at" else _actor[sort]).is_(None))
+        where += [afterwards(LACKS_PROFILE)] if sort == "observed_at" else []
     elif sort == "observed_at":
         read = coverage.c
         keys = [use(read.observed_at), use(read.actor_id)]

@@ -103,7 +103,7 @@ class Evidence:
         self._moved.add(key)
         if observation.status in _SHORT and (not head.attempt or _began(filed) >= _began(head.attempt)):
             head.attempt = filed
-        if observation.status == pb.COVERAGE_STATUS_UNKNOWN or (head.held and _rank(filed) < _rank(head.held)):
+        if observation.status == pb.COVERAGE_STATUS_UNKNOWN or (head.held and _yields_to(filed, head.held)):
             return False
         head.held, head.etags = filed, json.dumps(etags)
         return True
@@ -118,7 +118,7 @@ class Evidence:
             held[row["actor_id"], row["facet"]].append(row)
         for actor_id, facet in {key[:2] for key in self._moved}:
             public, viewer = self._heads[actor_id, facet, _PUBLIC], self._heads[actor_id, facet, _VIEWER]
-            inside = self._served(actor_id, facet, (public, viewer))
+            inside = self._served(actor_id, facet, (viewer, public))
             if not viewer.held and not viewer.attempt:
                 wanted = {EVERYONE: inside}
             elif viewer.held and not public.held:
@@ -167,8 +167,8 @@ class Evidence:
                     self._write.add(facet_names, {"facet": facet, "name": name})
 
     def _served(self, actor_id: int, facet: Any, heads: Iterable[_Head]) -> dict[str, Any] | None:
-        """Of the scopes that a caller may see: complete before partial, then the newest."""
-        held = max((h.held for h in heads if h.held), key=lambda filed: (_rank(filed)[0], _began(filed)), default=None)
+        """Of the scopes that a caller may see: complete before partial, then the newest, then the first given."""
+        held = max((h.held for h in heads if h.held), key=lambda filed: (_is_whole(filed), _began(filed)), default=None)
         attempt = max((h.attempt for h in heads if h.attempt), key=_began, default=None)
         if not held and not attempt:
             return None
@@ -189,10 +189,18 @@ def _began(filed: Filed) -> int:
     return filed.observation.observation_sequence
 
 
-def _rank(filed: Filed) -> tuple[bool, int, int]:
-    """A whole read beats a partial one. After that, `(source_updated_at, observation_sequence)` decides."""
-    observation = filed.observation
-    return observation.status not in _SHORT, times.micros(observation.source_updated_at), _began(filed)
+def _is_whole(filed: Filed) -> bool:
+    return filed.observation.status not in _SHORT
+
+
+def _yields_to(filed: Filed, held: Filed) -> bool:
+    """A whole read beats a partial one. Then `source_updated_at` decides, if both have it, and then the sequence."""
+    both_dated = all(each.observation.HasField("source_updated_at") for each in (filed, held))
+    own, other = (
+        (_is_whole(each), times.micros(each.observation.source_updated_at) if both_dated else 0, _began(each))
+        for each in (filed, held)
+    )
+    return own < other
 
 
 def _coverage_of(observation: pb.Observation) -> pb.Coverage:
@@ -201,6 +209,7 @@ def _coverage_of(observation: pb.Observation) -> pb.Coverage:
         status=observation.status,
         complete=observation.complete,
         reason=observation.reason,
+        detail=observation.detail,
         observed_at=observation.observed_at,
         source_updated_at=observation.source_updated_at if observation.HasField("source_updated_at") else None,
         authorization_scope=observation.authorization_scope,

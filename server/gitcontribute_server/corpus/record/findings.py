@@ -12,7 +12,7 @@ from gitcontribute_server.corpus.record.sets import record_set
 from gitcontribute_server.corpus.schema import GLOBAL
 from gitcontribute_server.corpus.tokens import Tokens
 from gitcontribute_server.corpus.write import Write
-from gitcontribute_server.model import times
+from gitcontribute_server.model import facets, times
 from gitcontribute_server.model.readings import Findings, Reading
 
 
@@ -31,19 +31,22 @@ def record(write: Write, tokens: Tokens, batch: Sequence[Findings]) -> Recorded:
         (subject, reading)
         for subject, findings in zip(subjects, batch, strict=True)
         if subject
-        for reading in findings.readings
+        for whole in findings.readings
+        for reading in (whole.public, whole)
+        if reading
     ]
     _record_mentions(write, identities, [reading for _, reading in readings])
 
     evidence = Evidence(
         write, list({subject.id for subject, _ in readings}), list({r.observation.facet for _, r in readings})
     )
-    unflushed: set[tuple[int, int]] = set()
+    unflushed: set[tuple[int, int, int]] = set()
     for subject, reading in readings:
-        if (subject.id, reading.observation.facet) in unflushed:  # this one must see the rows of the one before
+        key = subject.id, reading.observation.facet, reading.observation.authorization_scope
+        if key in unflushed:  # this one must see the rows of the one before
             write.flush()
             unflushed.clear()
-        unflushed.add((subject.id, reading.observation.facet))
+        unflushed.add(key)
         _record_reading(write, identities, evidence, subject, reading)
     identities.save()
     evidence.save(identities.created)
@@ -77,6 +80,6 @@ def _record_reading(
             record_period(write, subject.id, organization.id if organization else GLOBAL, filed.id, reading)
     elif stands and reading.profile is not None:
         subject.facts.profile.CopyFrom(reading.profile)
-        subject.profile_updated_at = times.micros(observation.source_updated_at)
-    elif stands:
+        subject.profile_updated_at = times.micros_of(observation, "source_updated_at")
+    elif stands and observation.facet in facets.SETS:
         record_set(write, identities, subject.id, reading)

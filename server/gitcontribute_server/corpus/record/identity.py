@@ -88,13 +88,17 @@ class Identities:
         # Two numeric IDs are two accounts, whatever else they share.
         return None if state and sighting.database_id and state.facts.HasField("database_id") else state
 
+    def disguise(self, text: str) -> str:
+        """A keyed hash, to compare in place of a name that must not be stored."""
+        return self._tokens.tombstone(text)[:16]
+
     def save(self) -> None:
         holders = self._save_logins()
         seen = []
         for state in self._actors.values():
             actor = state.facts
             holds_login = holders.get(actor.login.lower())
-            if holds_login is not None:
+            if holds_login is not None or not actor.key:
                 actor.key = _key(actor, holds_login == state.id)
             row = {"id": state.id, "sequence": state.sequence, "database_id": _number(actor)}
             if state.stored is None:
@@ -149,9 +153,10 @@ class Identities:
                 if not actor.HasField("unavailable_at"):
                     actor.unavailable_at.FromMicroseconds(sighting.unavailable_at)
             return
-        holding = self._holdings[sighting.login.lower()].setdefault(state.id, _Holding(sighting.sequence))
-        holding.seen_now |= sighting.sequence >= holding.sequence
-        holding.sequence = max(holding.sequence, sighting.sequence)
+        if sighting.holds_login:
+            holding = self._holdings[sighting.login.lower()].setdefault(state.id, _Holding(sighting.sequence))
+            holding.seen_now |= sighting.sequence >= holding.sequence
+            holding.sequence = max(holding.sequence, sighting.sequence)
         is_latest = sighting.sequence >= state.sequence
         aliases = {alias.lower(): alias for alias in actor.aliases}
         if is_latest or sighting.login.lower() not in aliases:

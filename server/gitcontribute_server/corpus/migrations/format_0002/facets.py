@@ -1,4 +1,7 @@
-"""A set's member can be any actor, and a new facet needs neither a backfill nor a change to a view."""
+"""A set's member can be any actor, and a new facet needs neither a backfill nor a change to a view.
+
+Also the views of members and teams.
+"""
 
 from alembic import op
 
@@ -34,6 +37,13 @@ _REMADE_VIEWS = {
             CASE kind WHEN 1 THEN 'user' WHEN 2 THEN 'organization' WHEN 3 THEN 'bot' WHEN 4 THEN 'mannequin'
                 WHEN 5 THEN 'other' END AS kind
         FROM actor_versions WHERE until = {_OPEN}""",
+    "actor_profiles": f"""
+        SELECT actor_id, name, bio, company, location, website_url, public_email, twitter_username, avatar_url,
+            hireable, followers, following, public_repositories, public_gists, created_at,
+            profile_updated_at AS source_updated_at
+        FROM actor_versions a WHERE until = {_OPEN} AND (profile_updated_at IS NOT NULL OR EXISTS (
+            SELECT 1 FROM coverage c WHERE c.actor_id = a.actor_id AND c.until = {_OPEN} AND facet = 1 AND status = 2
+        ))""",
     "actor_observations": f"""
         SELECT t.actor_id, {_FACET_NAME}, t.sequence AS observation_sequence, t.observed_at, t.source_updated_at,
             {_SCOPE}, CASE t.status WHEN 2 THEN 1 ELSE 0 END AS complete,
@@ -48,8 +58,21 @@ _REMADE_VIEWS = {
         " CASE t.facet WHEN 5 THEN 'owned' WHEN 6 THEN 'affiliated' WHEN 7 THEN 'contributed' END AS relationship",
     ),
 }
+_CONCEALED = f"""
+    CASE WHEN EXISTS (
+        SELECT 1 FROM set_members p
+        WHERE p.actor_id = t.actor_id AND p.facet = 9 AND p.scope = 1 AND p.position = t.position AND p.until = {_OPEN}
+    ) THEN 0 ELSE 1 END AS concealed"""
 _NEW_VIEWS = {
     "actor_set_members": _served("t.facet > 0", f"{_FACET_NAME}, t.member_id, t.repository_id, t.url"),
+    "organization_members": _served("t.facet = 9", f"t.member_id, {_CONCEALED}"),
+    "organization_teams": _served(
+        "t.facet = 10 AND t.member_id IS NULL",
+        "t.team_id, t.team_slug AS slug, t.parent_team_id, CASE WHEN t.seen_by IS NULL THEN 0 ELSE 1 END AS is_secret",
+    ),
+    "organization_team_members": _served(
+        "t.facet = 10 AND t.member_id IS NOT NULL", "t.team_id, t.team_slug AS slug, t.member_id"
+    ),
 }
 
 
