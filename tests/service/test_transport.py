@@ -3,6 +3,7 @@
 import pytest
 
 from gitcontribute import GitHubTokenRejectedError
+from gitcontribute_server.github import transport
 from gitcontribute_server.sandbox import Reply, Sandbox
 from support.reading import only
 
@@ -30,6 +31,13 @@ def test_stray_401s_end_no_job(hub, client):
     assert list(client.github.watch_job(job.id))[-1].job.state == "complete"
     hub.script(*["401"] * 4)  # a token that has worked is trusted for longer
     assert synced(client).status == "complete"
+
+
+def test_a_token_that_works_beside_a_rejected_request_is_trusted(hub, connect, ada, monkeypatch):
+    monkeypatch.setattr(transport, "REJECTION_WAITS", [0.2, 0.2, 0.001, 0.001])
+    hub.script("401", None, "401", "401")
+    done = connect().github.sync_users([f"github:id:{account.id}" for account in (ada, hub.viewer)])
+    assert {result.status for result in done.results} == {"complete"}
 
 
 @pytest.mark.parametrize("by", ["user{}", "github:id:{}"], ids=["graphql", "rest"])

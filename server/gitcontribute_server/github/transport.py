@@ -166,8 +166,7 @@ class Transport:
             if response.status == 401:
                 raise GitHubTokenRejectedError(f"{host} answers only to a token. Set GITHUB_TOKEN.")
             return response
-        waits = list(REJECTION_WAITS if self._token_has_worked else REJECTION_WAITS[:_UNPROVEN_WAITS])
-        is_renewed = False
+        waited, is_renewed = 0, False
         while True:
             token = await credential.token(self._http)
             signed = headers | {"authorization": f"Bearer {token}"}
@@ -177,15 +176,17 @@ class Transport:
                 self._token_has_worked |= response.status == 200
                 return response
             is_last_request = budget.usage.requests >= budget.max_requests and not self._token_has_worked
-            if is_suspended or is_last_request or not waits:
+            most_waits = len(REJECTION_WAITS) if self._token_has_worked or is_renewed else _UNPROVEN_WAITS
+            if is_suspended or is_last_request or waited >= most_waits:
                 raise GitHubTokenRejectedError(
                     f"{host} rejected the GitHub token: {_reason_in(response, token)}. "
                     "Set GITHUB_TOKEN to a valid one, or check the app."
                 )
             if not is_renewed and credential.discard(token):  # an installation's token can be revoked before its time
-                is_renewed, waits = True, list(REJECTION_WAITS)
+                is_renewed = True
             else:
-                await asyncio.sleep(min(waits.pop(0), budget.seconds_left))
+                await asyncio.sleep(min(REJECTION_WAITS[waited], budget.seconds_left))
+                waited += 1
 
     async def _exchange(
         self, budget: Budget, resource: Resource, method: str, request: dict[str, Any], headers: dict[str, str]

@@ -9,7 +9,7 @@ from gitcontribute_server.corpus.read import actor_search, actors, evidence, fac
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.roles import Role
-from gitcontribute_server.service import contributions, syncing
+from gitcontribute_server.service import contributions, jobs, syncing
 from gitcontribute_server.service.backend import Call
 from gitcontribute_server.service.rules.evaluation import evaluate_rule
 
@@ -82,10 +82,10 @@ RPCS = {
     "SyncUserPinnedItems": Rpc("sync", "write", syncing.primitive(pb.FACET_PINNED_ITEMS), allows_keyless=True),
     "SyncUserRepositories": Rpc("sync", "write", syncing.primitive(None), allows_keyless=True),
     "SyncUserContributions": Rpc("sync", "write", syncing.primitive(pb.FACET_CONTRIBUTIONS), allows_keyless=True),
-    "StartJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.start(request), max_bytes=64 * MIB),
-    "GetJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.get(request)),
-    "ListJobs": Rpc("sync", "write", lambda call, request: call.backend.jobs.list_jobs(request)),
-    "ListJobResults": Rpc("sync", "write", lambda call, request: call.backend.jobs.list_results(request)),
-    "CancelJob": Rpc("sync", "write", lambda call, request: call.backend.jobs.cancel(request)),
-    "WatchJob": Rpc("sync", "stream", lambda call, request: call.backend.jobs.watch(request, call.is_listening)),
+    "StartJob": Rpc("sync", "write", jobs.start_job, max_bytes=64 * MIB, allows_keyless=True),
+    "GetJob": Rpc("sync", "write", jobs.get_job, allows_keyless=True),
+    "ListJobs": Rpc("sync", "write", jobs.list_jobs, allows_keyless=True),
+    "ListJobResults": Rpc("sync", "write", jobs.list_job_results, allows_keyless=True),
+    "CancelJob": Rpc("sync", "write", jobs.cancel_job, allows_keyless=True),
+    "WatchJob": Rpc("sync", "stream", jobs.watch_job, allows_keyless=True),
 }
