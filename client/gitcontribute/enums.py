@@ -323,6 +323,12 @@ class DoubtKind(StrEnum):
     """The corpus knows no contribution in a repository or owner that was asked about."""
     REPOSITORY_MOVED = "repository_moved"
     """There is work in a repository that had a name or owner that was asked about, and now has another."""
+    UNKNOWN_ACCOUNT = "unknown_account"
+    """The account's numeric ID is not known, or it was forgotten, so its work in a project cannot be told."""
+    NO_PROJECT = "no_project"
+    """No project was named, so the count is only of those that were synced."""
+    UNREADABLE_REPOSITORY = "unreadable_repository"
+    """A repository of the project can no longer be read: it is blocked or gone, or turned a feature off."""
 
 
 DoubtKindText = Literal[
@@ -339,7 +345,58 @@ DoubtKindText = Literal[
     "partial_day",
     "unknown_name",
     "repository_moved",
+    "unknown_account",
+    "no_project",
+    "unreadable_repository",
 ]
+
+
+class SyncStatus(StrEnum):
+    """How one read ended."""
+
+    COMPLETE = "complete"
+    """Read whole, and stored."""
+    PARTIAL = "partial"
+    """Read in part. It is stored, and replaces nothing complete."""
+    FRESH = "fresh"
+    """Skipped: it was observed completely within `max_age`."""
+    NOT_FOUND = "not_found"
+    """GitHub says that there is no such account."""
+    NOT_APPLICABLE = "not_applicable"
+    """This kind of account cannot have the facet."""
+    RETRYABLE = "retryable"
+    """Not finished, and worth asking for again."""
+    FAILED = "failed"
+    """Not read, and asking again the same way will not help."""
+
+
+SyncStatusText = Literal["complete", "partial", "fresh", "not_found", "not_applicable", "retryable", "failed"]
+
+
+class IdentityChange(StrEnum):
+    """What a sync found out about a login."""
+
+    RENAMED = "renamed"
+    """The account now has another login, and the sync followed it."""
+    LOGIN_REASSIGNED = "login_reassigned"
+    """The login now belongs to another account, which is a separate actor."""
+
+
+IdentityChangeText = Literal["renamed", "login_reassigned"]
+
+
+class UserSearchSort(StrEnum):
+    """What GitHub sorts a user search by."""
+
+    FOLLOWERS = "followers"
+    """The number of followers."""
+    REPOSITORIES = "repositories"
+    """The number of repositories."""
+    JOINED = "joined"
+    """When the account was made."""
+
+
+UserSearchSortText = Literal["followers", "repositories", "joined"]
 
 
 class ContributionKind(StrEnum):
@@ -558,54 +615,6 @@ class RuleNeeds(StrEnum):
 
 
 RuleNeedsText = Literal["all", "any"]
-
-
-class SyncStatus(StrEnum):
-    """How one read ended."""
-
-    COMPLETE = "complete"
-    """Read whole, and stored."""
-    PARTIAL = "partial"
-    """Read in part. It is stored, and replaces nothing complete."""
-    FRESH = "fresh"
-    """Skipped: it was observed completely within `max_age`."""
-    NOT_FOUND = "not_found"
-    """GitHub says that there is no such account."""
-    NOT_APPLICABLE = "not_applicable"
-    """This kind of account cannot have the facet."""
-    RETRYABLE = "retryable"
-    """Not finished, and worth asking for again."""
-    FAILED = "failed"
-    """Not read, and asking again the same way will not help."""
-
-
-SyncStatusText = Literal["complete", "partial", "fresh", "not_found", "not_applicable", "retryable", "failed"]
-
-
-class IdentityChange(StrEnum):
-    """What a sync found out about a login."""
-
-    RENAMED = "renamed"
-    """The account now has another login, and the sync followed it."""
-    LOGIN_REASSIGNED = "login_reassigned"
-    """The login now belongs to another account, which is a separate actor."""
-
-
-IdentityChangeText = Literal["renamed", "login_reassigned"]
-
-
-class UserSearchSort(StrEnum):
-    """What GitHub sorts a user search by."""
-
-    FOLLOWERS = "followers"
-    """The number of followers."""
-    REPOSITORIES = "repositories"
-    """The number of repositories."""
-    JOINED = "joined"
-    """When the account was made."""
-
-
-UserSearchSortText = Literal["followers", "repositories", "joined"]
 
 
 class JobState(StrEnum):

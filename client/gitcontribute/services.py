@@ -527,6 +527,9 @@ class Corpus:
         hide_private_names: bool | None = None,
         except_owners: str | Iterable[str] | None = None,
         external_only: bool | None = None,
+        projects: str | Iterable[str] | None = None,
+        except_projects: str | Iterable[str] | None = None,
+        include_private: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SearchContributionsPage:
         """Filters and sorts contributions.
@@ -537,7 +540,7 @@ class Corpus:
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
-            sources: Any of these sources.
+            sources: Any of these sources. Default: `github_profile`. Work that both hold is listed once for each.
             start: At or after this time.
             end: Before this time.
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key. The two never
@@ -551,6 +554,12 @@ class Corpus:
             hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             except_owners: Up to 100 refs: not in repositories of these owners.
             external_only: Only in repositories that the contributor does not own.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`: in any of these projects. Only for the source
+                `github_repository`, which it makes the default.
+            except_projects: Up to 100 patterns, such as `guild/old-*`: these repositories neither count nor are gaps.
+                Only for that source.
+            include_private: In that source, also what was read of private repositories. Without it, every key gets
+                the same answer.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -574,6 +583,9 @@ class Corpus:
                 "hide_private_names": hide_private_names,
                 "except_owners": except_owners,
                 "external_only": external_only,
+                "projects": projects,
+                "except_projects": except_projects,
+                "include_private": include_private,
             },
             timeout,
         )
@@ -651,6 +663,9 @@ class Corpus:
         hide_private_names: bool | None = None,
         except_owners: str | Iterable[str] | None = None,
         external_only: bool | None = None,
+        projects: str | Iterable[str] | None = None,
+        except_projects: str | Iterable[str] | None = None,
+        include_private: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SummarizeContributionsPage:
         """Adds up contributions by actor, repository, owner, kind or month.
@@ -661,7 +676,7 @@ class Corpus:
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
-            sources: Any of these sources.
+            sources: One source, since some work is in both. Default: `github_profile`.
             start: At or after this time.
             end: Before this time.
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key. The two never
@@ -674,6 +689,12 @@ class Corpus:
             hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             except_owners: Up to 100 refs: not in repositories of these owners.
             external_only: Only in repositories that the contributor does not own.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`: in any of these projects. Only for the source
+                `github_repository`, which it makes the default.
+            except_projects: Up to 100 patterns, such as `guild/old-*`: these repositories neither count nor are gaps.
+                Only for that source.
+            include_private: In that source, also what was read of private repositories. Without it, every key gets
+                the same answer.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -696,6 +717,9 @@ class Corpus:
                 "hide_private_names": hide_private_names,
                 "except_owners": except_owners,
                 "external_only": external_only,
+                "projects": projects,
+                "except_projects": except_projects,
+                "include_private": include_private,
             },
             timeout,
         )
@@ -1183,6 +1207,9 @@ class AsyncCorpus:
         hide_private_names: bool | None = None,
         except_owners: str | Iterable[str] | None = None,
         external_only: bool | None = None,
+        projects: str | Iterable[str] | None = None,
+        except_projects: str | Iterable[str] | None = None,
+        include_private: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncSearchContributionsPage:
         """Filters and sorts contributions.
@@ -1193,7 +1220,7 @@ class AsyncCorpus:
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
-            sources: Any of these sources.
+            sources: Any of these sources. Default: `github_profile`. Work that both hold is listed once for each.
             start: At or after this time.
             end: Before this time.
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key. The two never
@@ -1207,6 +1234,12 @@ class AsyncCorpus:
             hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             except_owners: Up to 100 refs: not in repositories of these owners.
             external_only: Only in repositories that the contributor does not own.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`: in any of these projects. Only for the source
+                `github_repository`, which it makes the default.
+            except_projects: Up to 100 patterns, such as `guild/old-*`: these repositories neither count nor are gaps.
+                Only for that source.
+            include_private: In that source, also what was read of private repositories. Without it, every key gets
+                the same answer.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1230,6 +1263,9 @@ class AsyncCorpus:
                 "hide_private_names": hide_private_names,
                 "except_owners": except_owners,
                 "external_only": external_only,
+                "projects": projects,
+                "except_projects": except_projects,
+                "include_private": include_private,
             },
             timeout,
         )
@@ -1307,6 +1343,9 @@ class AsyncCorpus:
         hide_private_names: bool | None = None,
         except_owners: str | Iterable[str] | None = None,
         external_only: bool | None = None,
+        projects: str | Iterable[str] | None = None,
+        except_projects: str | Iterable[str] | None = None,
+        include_private: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncSummarizeContributionsPage:
         """Adds up contributions by actor, repository, owner, kind or month.
@@ -1317,7 +1356,7 @@ class AsyncCorpus:
             repositories: Up to 100, as `owner/name` or node IDs: any of these repositories.
             repository_owners: Up to 100 refs: repositories of any of these owners.
             kinds: Any of these kinds.
-            sources: Any of these sources.
+            sources: One source, since some work is in both. Default: `github_profile`.
             start: At or after this time.
             end: Before this time.
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key. The two never
@@ -1330,6 +1369,12 @@ class AsyncCorpus:
             hide_private_names: Leave out whatever names a private repository or leads to one. Its items still count.
             except_owners: Up to 100 refs: not in repositories of these owners.
             external_only: Only in repositories that the contributor does not own.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`: in any of these projects. Only for the source
+                `github_repository`, which it makes the default.
+            except_projects: Up to 100 patterns, such as `guild/old-*`: these repositories neither count nor are gaps.
+                Only for that source.
+            include_private: In that source, also what was read of private repositories. Without it, every key gets
+                the same answer.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1352,6 +1397,9 @@ class AsyncCorpus:
                 "hide_private_names": hide_private_names,
                 "except_owners": except_owners,
                 "external_only": external_only,
+                "projects": projects,
+                "except_projects": except_projects,
+                "include_private": include_private,
             },
             timeout,
         )

@@ -141,6 +141,22 @@ _DOUBT_KIND = {
     pb.DOUBT_KIND_PARTIAL_DAY: DoubtKind.PARTIAL_DAY,
     pb.DOUBT_KIND_UNKNOWN_NAME: DoubtKind.UNKNOWN_NAME,
     pb.DOUBT_KIND_REPOSITORY_MOVED: DoubtKind.REPOSITORY_MOVED,
+    pb.DOUBT_KIND_UNKNOWN_ACCOUNT: DoubtKind.UNKNOWN_ACCOUNT,
+    pb.DOUBT_KIND_NO_PROJECT: DoubtKind.NO_PROJECT,
+    pb.DOUBT_KIND_UNREADABLE_REPOSITORY: DoubtKind.UNREADABLE_REPOSITORY,
+}
+_SYNC_STATUS = {
+    pb.SYNC_STATUS_COMPLETE: SyncStatus.COMPLETE,
+    pb.SYNC_STATUS_PARTIAL: SyncStatus.PARTIAL,
+    pb.SYNC_STATUS_FRESH: SyncStatus.FRESH,
+    pb.SYNC_STATUS_NOT_FOUND: SyncStatus.NOT_FOUND,
+    pb.SYNC_STATUS_NOT_APPLICABLE: SyncStatus.NOT_APPLICABLE,
+    pb.SYNC_STATUS_RETRYABLE: SyncStatus.RETRYABLE,
+    pb.SYNC_STATUS_FAILED: SyncStatus.FAILED,
+}
+_IDENTITY_CHANGE = {
+    pb.IDENTITY_CHANGE_RENAMED: IdentityChange.RENAMED,
+    pb.IDENTITY_CHANGE_LOGIN_REASSIGNED: IdentityChange.LOGIN_REASSIGNED,
 }
 _CONTRIBUTION_KIND = {
     pb.CONTRIBUTION_KIND_COMMIT: ContributionKind.COMMIT,
@@ -188,19 +204,6 @@ _FORGET_STATUS = {
 }
 _SOURCE_API = {pb.SOURCE_API_GRAPHQL: SourceApi.GRAPHQL, pb.SOURCE_API_REST: SourceApi.REST}
 _VERDICT = {pb.VERDICT_YES: Verdict.YES, pb.VERDICT_NO: Verdict.NO, pb.VERDICT_UNDETERMINED: Verdict.UNDETERMINED}
-_SYNC_STATUS = {
-    pb.SYNC_STATUS_COMPLETE: SyncStatus.COMPLETE,
-    pb.SYNC_STATUS_PARTIAL: SyncStatus.PARTIAL,
-    pb.SYNC_STATUS_FRESH: SyncStatus.FRESH,
-    pb.SYNC_STATUS_NOT_FOUND: SyncStatus.NOT_FOUND,
-    pb.SYNC_STATUS_NOT_APPLICABLE: SyncStatus.NOT_APPLICABLE,
-    pb.SYNC_STATUS_RETRYABLE: SyncStatus.RETRYABLE,
-    pb.SYNC_STATUS_FAILED: SyncStatus.FAILED,
-}
-_IDENTITY_CHANGE = {
-    pb.IDENTITY_CHANGE_RENAMED: IdentityChange.RENAMED,
-    pb.IDENTITY_CHANGE_LOGIN_REASSIGNED: IdentityChange.LOGIN_REASSIGNED,
-}
 _JOB_STATE = {
     pb.JOB_STATE_RUNNING: JobState.RUNNING,
     pb.JOB_STATE_COMPLETE: JobState.COMPLETE,
@@ -1298,6 +1301,8 @@ class GetStatsResponse(View[pb.GetStatsResponse]):
         "facets",
         "committed_at",
         "snapshot",
+        "project_items",
+        "projects",
     )
 
     @property
@@ -1339,6 +1344,18 @@ class GetStatsResponse(View[pb.GetStatsResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def project_items(self) -> int:
+        """Items that were read from projects' repositories, those credited to nobody too."""
+        return self._message.project_items
+
+    @property
+    def projects(self) -> list[str]:
+        """The projects that were synced: each `OWNER`, and each public `OWNER/NAME` that was synced without its
+        owner.
+        """
+        return list(self._message.projects)
 
 
 class Gist(View[pb.Gist]):
@@ -2123,6 +2140,96 @@ class Profile(View[pb.Profile]):
         return to_datetime(self._message.created_at) if self._message.HasField("created_at") else None
 
 
+class ProjectCoverage(View[pb.ProjectCoverage]):
+    """What the corpus saw of one project, in the window that was asked about."""
+
+    __slots__ = ()
+    _fields = (
+        "project",
+        "owner_key",
+        "status",
+        "gaps",
+        "observed_at",
+        "authorization_scope",
+        "repositories",
+        "unattributed",
+    )
+
+    @property
+    def project(self) -> str:
+        """The project, as it was sent: `OWNER` or `OWNER/NAME`."""
+        return self._message.project
+
+    @property
+    def owner_key(self) -> str:
+        """The owner's key. Empty if the corpus has not seen the owner."""
+        return self._message.owner_key
+
+    @property
+    def status(self) -> CoverageStatus | None:
+        """Complete only without gaps. Unknown if nothing in the window was read."""
+        return _COVERAGE_STATUS.get(self._message.status)
+
+    @property
+    def gaps(self) -> Sequence[ProjectGap]:
+        """What is missing from the window. At most 100 name a repository. A window with no end is taken to end at
+        `observed_at`, and one that ends later has a gap from then on.
+        """
+        return Rows(ProjectGap, self._message.gaps)
+
+    @property
+    def observed_at(self) -> datetime | None:
+        """When the latest read began. Nothing is known of later times."""
+        return to_datetime(self._message.observed_at) if self._message.HasField("observed_at") else None
+
+    @property
+    def authorization_scope(self) -> AuthorizationScope | None:
+        """Viewer, if private repositories are among those that it speaks of."""
+        return _AUTHORIZATION_SCOPE.get(self._message.authorization_scope)
+
+    @property
+    def repositories(self) -> int:
+        """How many repositories it speaks of."""
+        return self._message.repositories
+
+    @property
+    def unattributed(self) -> int | None:
+        """How many items in the window, of the kinds and repositories asked about, are credited to nobody: the
+        work of deleted accounts, mannequins and unlinked addresses. They are in no list or sum. A search gives
+        it on `include_total`.
+        """
+        return self._message.unattributed.value if self._message.HasField("unattributed") else None
+
+
+class ProjectGap(View[pb.ProjectGap]):
+    """A part of a project that was not read whole."""
+
+    __slots__ = ()
+    _fields = ("repository", "span", "reason", "detail")
+
+    @property
+    def repository(self) -> Repository | None:
+        """The repository. Null: the project as a whole, or those of its repositories that do not fit the list of
+        gaps.
+        """
+        return Repository(self._message.repository) if self._message.HasField("repository") else None
+
+    @property
+    def span(self) -> Interval | None:
+        """The part of the window that is missing."""
+        return Interval(self._message.span) if self._message.HasField("span") else None
+
+    @property
+    def reason(self) -> ErrorReason | None:
+        """Why."""
+        return _ERROR_REASON.get(self._message.reason)
+
+    @property
+    def detail(self) -> str:
+        """The same, in words."""
+        return self._message.detail
+
+
 class PruneResponse(View[pb.PruneResponse]):
     """What was deleted."""
 
@@ -2556,6 +2663,7 @@ class SearchContributionsResponse(View[pb.SearchContributionsResponse]):
         "total",
         "snapshot",
         "unknown_names",
+        "project_coverage",
     )
 
     @property
@@ -2599,6 +2707,13 @@ class SearchContributionsResponse(View[pb.SearchContributionsResponse]):
         renamed.
         """
         return list(self._message.unknown_names)
+
+    @property
+    def project_coverage(self) -> Sequence[ProjectCoverage]:
+        """For the source `github_repository`: one for each of `repositories`, or else of `projects`, or else of
+        `repository_owners`, in order. If none was named, one for each project that was synced.
+        """
+        return Rows(ProjectCoverage, self._message.project_coverage)
 
 
 class SearchUsersResponse(View[pb.SearchUsersResponse]):
@@ -2773,6 +2888,7 @@ class SummarizeContributionsResponse(View[pb.SummarizeContributionsResponse]):
         "snapshot",
         "unknown_names",
         "certainty",
+        "project_coverage",
     )
 
     @property
@@ -2821,6 +2937,13 @@ class SummarizeContributionsResponse(View[pb.SummarizeContributionsResponse]):
     def certainty(self) -> Certainty | None:
         """How far the total of all the sums can be trusted."""
         return _CERTAINTY.get(self._message.certainty)
+
+    @property
+    def project_coverage(self) -> Sequence[ProjectCoverage]:
+        """For the source `github_repository`: one for each of `repositories`, or else of `projects`, or else of
+        `repository_owners`, in order. If none was named, one for each project that was synced.
+        """
+        return Rows(ProjectCoverage, self._message.project_coverage)
 
 
 class SyncActorsResponse(View[pb.SyncActorsResponse]):

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from gitcontribute_server.corpus.read import contribution_filters
+from gitcontribute_server.corpus.read import item_selection
 from support.reading import YEAR_2025, between, read_facet, utc
 
 PEOPLE = ["ann", "bob", "cy"]
@@ -85,7 +85,7 @@ def cases(hub):
 
 @pytest.mark.parametrize("few", [1, 10_000], ids=["walking the sort", "led by a filter"])
 def test_every_filter_and_sort(hub, client, made, snapshot, monkeypatch, few):
-    monkeypatch.setattr(contribution_filters, "_FEW", few)
+    monkeypatch.setattr(item_selection, "_FEW", few)
     sorts = {"occurred_at": lambda c: c.occurred_at, "count": lambda c: (c.count, c.occurred_at)}
     for filters, matches in cases(hub):
         for sort, key in sorts.items():

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n gitcontribute/v1/certainty.proto\x12\x10gitcontribute.v1\"V\n\x05\x44oubt\x12)\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.gitcontribute.v1.DoubtKind\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x12\n\nsync_helps\x18\x03 \x01(\x08\"O\n\x0eMonthCertainty\x12\r\n\x05month\x18\x01 \x01(\t\x12.\n\tcertainty\x18\x02 \x01(\x0e\x32\x1b.gitcontribute.v1.Certainty*\x8e\x01\n\tCertainty\x12\x19\n\x15\x43\x45RTAINTY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x45RTAINTY_COMPLETE\x10\x01\x12\x19\n\x15\x43\x45RTAINTY_LOWER_BOUND\x10\x02\x12\x15\n\x11\x43\x45RTAINTY_UNKNOWN\x10\x03\x12\x1c\n\x18\x43\x45RTAINTY_NOT_APPLICABLE\x10\x04*\xa2\x03\n\tDoubtKind\x12\x1a\n\x16\x44OUBT_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15\x44OUBT_KIND_NOT_SYNCED\x10\x01\x12\x13\n\x0f\x44OUBT_KIND_GAPS\x10\x02\x12\x16\n\x12\x44OUBT_KIND_REFUSED\x10\x03\x12\x17\n\x13\x44OUBT_KIND_WITHHELD\x10\x04\x12\x19\n\x15\x44OUBT_KIND_NOT_A_USER\x10\x05\x12\"\n\x1e\x44OUBT_KIND_LOGIN_CHANGED_HANDS\x10\x06\x12\x1f\n\x1b\x44OUBT_KIND_POSSIBLY_PRIVATE\x10\x07\x12\x1f\n\x1b\x44OUBT_KIND_OWN_PRIVATE_WORK\x10\x08\x12\x1e\n\x1a\x44OUBT_KIND_RESTRICTED_WORK\x10\t\x12\x1d\n\x19\x44OUBT_KIND_HIDDEN_REVIEWS\x10\n\x12\x1a\n\x16\x44OUBT_KIND_PARTIAL_DAY\x10\x0b\x12\x1b\n\x17\x44OUBT_KIND_UNKNOWN_NAME\x10\x0c\x12\x1f\n\x1b\x44OUBT_KIND_REPOSITORY_MOVED\x10\rB\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n gitcontribute/v1/certainty.proto\x12\x10gitcontribute.v1\"V\n\x05\x44oubt\x12)\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.gitcontribute.v1.DoubtKind\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x12\n\nsync_helps\x18\x03 \x01(\x08\"O\n\x0eMonthCertainty\x12\r\n\x05month\x18\x01 \x01(\t\x12.\n\tcertainty\x18\x02 \x01(\x0e\x32\x1b.gitcontribute.v1.Certainty*\x8e\x01\n\tCertainty\x12\x19\n\x15\x43\x45RTAINTY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x45RTAINTY_COMPLETE\x10\x01\x12\x19\n\x15\x43\x45RTAINTY_LOWER_BOUND\x10\x02\x12\x15\n\x11\x43\x45RTAINTY_UNKNOWN\x10\x03\x12\x1c\n\x18\x43\x45RTAINTY_NOT_APPLICABLE\x10\x04*\x83\x04\n\tDoubtKind\x12\x1a\n\x16\x44OUBT_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15\x44OUBT_KIND_NOT_SYNCED\x10\x01\x12\x13\n\x0f\x44OUBT_KIND_GAPS\x10\x02\x12\x16\n\x12\x44OUBT_KIND_REFUSED\x10\x03\x12\x17\n\x13\x44OUBT_KIND_WITHHELD\x10\x04\x12\x19\n\x15\x44OUBT_KIND_NOT_A_USER\x10\x05\x12\"\n\x1e\x44OUBT_KIND_LOGIN_CHANGED_HANDS\x10\x06\x12\x1f\n\x1b\x44OUBT_KIND_POSSIBLY_PRIVATE\x10\x07\x12\x1f\n\x1b\x44OUBT_KIND_OWN_PRIVATE_WORK\x10\x08\x12\x1e\n\x1a\x44OUBT_KIND_RESTRICTED_WORK\x10\t\x12\x1d\n\x19\x44OUBT_KIND_HIDDEN_REVIEWS\x10\n\x12\x1a\n\x16\x44OUBT_KIND_PARTIAL_DAY\x10\x0b\x12\x1b\n\x17\x44OUBT_KIND_UNKNOWN_NAME\x10\x0c\x12\x1f\n\x1b\x44OUBT_KIND_REPOSITORY_MOVED\x10\r\x12\x1e\n\x1a\x44OUBT_KIND_UNKNOWN_ACCOUNT\x10\x0e\x12\x19\n\x15\x44OUBT_KIND_NO_PROJECT\x10\x0f\x12$\n DOUBT_KIND_UNREADABLE_REPOSITORY\x10\x10\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,7 +35,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CERTAINTY']._serialized_start=224
   _globals['_CERTAINTY']._serialized_end=366
   _globals['_DOUBTKIND']._serialized_start=369
-  _globals['_DOUBTKIND']._serialized_end=787
+  _globals['_DOUBTKIND']._serialized_end=884
   _globals['_DOUBT']._serialized_start=54
   _globals['_DOUBT']._serialized_end=140
   _globals['_MONTHCERTAINTY']._serialized_start=142

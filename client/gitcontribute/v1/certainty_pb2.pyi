@@ -83,6 +83,12 @@ class _DoubtKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DoubtKind.V
     """The corpus knows no contribution in a repository or owner that was asked about."""
     DOUBT_KIND_REPOSITORY_MOVED: _DoubtKind.ValueType  # 13
     """There is work in a repository that had a name or owner that was asked about, and now has another."""
+    DOUBT_KIND_UNKNOWN_ACCOUNT: _DoubtKind.ValueType  # 14
+    """The account's numeric ID is not known, or it was forgotten, so its work in a project cannot be told."""
+    DOUBT_KIND_NO_PROJECT: _DoubtKind.ValueType  # 15
+    """No project was named, so the count is only of those that were synced."""
+    DOUBT_KIND_UNREADABLE_REPOSITORY: _DoubtKind.ValueType  # 16
+    """A repository of the project can no longer be read: it is blocked or gone, or turned a feature off."""
 
 class DoubtKind(_DoubtKind, metaclass=_DoubtKindEnumTypeWrapper):
     """Why a count may not be all of someone's work."""
@@ -115,6 +121,12 @@ DOUBT_KIND_UNKNOWN_NAME: DoubtKind.ValueType  # 12
 """The corpus knows no contribution in a repository or owner that was asked about."""
 DOUBT_KIND_REPOSITORY_MOVED: DoubtKind.ValueType  # 13
 """There is work in a repository that had a name or owner that was asked about, and now has another."""
+DOUBT_KIND_UNKNOWN_ACCOUNT: DoubtKind.ValueType  # 14
+"""The account's numeric ID is not known, or it was forgotten, so its work in a project cannot be told."""
+DOUBT_KIND_NO_PROJECT: DoubtKind.ValueType  # 15
+"""No project was named, so the count is only of those that were synced."""
+DOUBT_KIND_UNREADABLE_REPOSITORY: DoubtKind.ValueType  # 16
+"""A repository of the project can no longer be read: it is blocked or gone, or turned a feature off."""
 Global___DoubtKind: _TypeAlias = DoubtKind  # noqa: Y015
 
 @_typing.final

@@ -9,6 +9,7 @@ from gitcontribute.v1 import certainty_pb2 as _certainty_pb2
 from gitcontribute.v1 import common_pb2 as _common_pb2
 from gitcontribute.v1 import coverage_pb2 as _coverage_pb2
 from gitcontribute.v1 import errors_pb2 as _errors_pb2
+from gitcontribute.v1 import project_pb2 as _project_pb2
 from gitcontribute.v1 import repository_pb2 as _repository_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -626,6 +627,9 @@ class SearchContributionsRequest(_message.Message):
     HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
     EXCEPT_OWNERS_FIELD_NUMBER: _builtins.int
     EXTERNAL_ONLY_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
+    EXCEPT_PROJECTS_FIELD_NUMBER: _builtins.int
+    INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     sort: Global___ContributionSort.ValueType
@@ -644,6 +648,8 @@ class SearchContributionsRequest(_message.Message):
     """Leave out whatever names a private repository or leads to one. Its items still count."""
     external_only: _builtins.bool
     """Only in repositories that the contributor does not own."""
+    include_private: _builtins.bool
+    """In that source, also what was read of private repositories. Without it, every key gets the same answer."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts have held names
@@ -664,7 +670,7 @@ class SearchContributionsRequest(_message.Message):
 
     @_builtins.property
     def sources(self) -> _containers.RepeatedScalarFieldContainer[Global___ContributionSource.ValueType]:
-        """Any of these sources."""
+        """Any of these sources. Default: `github_profile`. Work that both hold is listed once for each."""
 
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
@@ -677,6 +683,16 @@ class SearchContributionsRequest(_message.Message):
     @_builtins.property
     def except_owners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs: not in repositories of these owners."""
+
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `OWNER` or `OWNER/NAME`: in any of these projects. Only for the source `github_repository`, which
+        it makes the default.
+        """
+
+    @_builtins.property
+    def except_projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 patterns, such as `guild/old-*`: these repositories neither count nor are gaps. Only for that source."""
 
     def __init__(
         self,
@@ -698,10 +714,13 @@ class SearchContributionsRequest(_message.Message):
         hide_private_names: _builtins.bool = ...,
         except_owners: _abc.Iterable[_builtins.str] | None = ...,
         external_only: _builtins.bool = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
+        except_projects: _abc.Iterable[_builtins.str] | None = ...,
+        include_private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "external_only", b"external_only", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "kinds", b"kinds", "order", b"order", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sort", b"sort", "sources", b"sources", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "except_projects", b"except_projects", "external_only", b"external_only", "hide_private_names", b"hide_private_names", "include_private", b"include_private", "include_total", b"include_total", "kinds", b"kinds", "order", b"order", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "projects", b"projects", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sort", b"sort", "sources", b"sources", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -721,6 +740,7 @@ class SearchContributionsResponse(_message.Message):
     TOTAL_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     UNKNOWN_NAMES_FIELD_NUMBER: _builtins.int
+    PROJECT_COVERAGE_FIELD_NUMBER: _builtins.int
     synced_actors_only: _builtins.bool
     """No actors were named, so this speaks only of the actors and periods that were synced."""
     withheld: _builtins.bool
@@ -745,6 +765,12 @@ class SearchContributionsResponse(_message.Message):
     def unknown_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those of `repositories` and `repository_owners` in which the corpus knows no contribution: misspelt, or renamed."""
 
+    @_builtins.property
+    def project_coverage(self) -> _containers.RepeatedCompositeFieldContainer[_project_pb2.ProjectCoverage]:
+        """For the source `github_repository`: one for each of `repositories`, or else of `projects`, or else of
+        `repository_owners`, in order. If none was named, one for each project that was synced.
+        """
+
     def __init__(
         self,
         *,
@@ -756,10 +782,11 @@ class SearchContributionsResponse(_message.Message):
         total: _wrappers_pb2.Int64Value | None = ...,
         snapshot: _builtins.str = ...,
         unknown_names: _abc.Iterable[_builtins.str] | None = ...,
+        project_coverage: _abc.Iterable[_project_pb2.ProjectCoverage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "unknown_names", b"unknown_names", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "project_coverage", b"project_coverage", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "unknown_names", b"unknown_names", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -889,6 +916,9 @@ class SummarizeContributionsRequest(_message.Message):
     HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
     EXCEPT_OWNERS_FIELD_NUMBER: _builtins.int
     EXTERNAL_ONLY_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
+    EXCEPT_PROJECTS_FIELD_NUMBER: _builtins.int
+    INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     snapshot: _builtins.str
@@ -903,6 +933,8 @@ class SummarizeContributionsRequest(_message.Message):
     """Leave out whatever names a private repository or leads to one. Its items still count."""
     external_only: _builtins.bool
     """Only in repositories that the contributor does not own."""
+    include_private: _builtins.bool
+    """In that source, also what was read of private repositories. Without it, every key gets the same answer."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts have held names
@@ -923,7 +955,7 @@ class SummarizeContributionsRequest(_message.Message):
 
     @_builtins.property
     def sources(self) -> _containers.RepeatedScalarFieldContainer[Global___ContributionSource.ValueType]:
-        """Any of these sources."""
+        """One source, since some work is in both. Default: `github_profile`."""
 
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
@@ -940,6 +972,16 @@ class SummarizeContributionsRequest(_message.Message):
     @_builtins.property
     def except_owners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs: not in repositories of these owners."""
+
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `OWNER` or `OWNER/NAME`: in any of these projects. Only for the source `github_repository`, which
+        it makes the default.
+        """
+
+    @_builtins.property
+    def except_projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 patterns, such as `guild/old-*`: these repositories neither count nor are gaps. Only for that source."""
 
     def __init__(
         self,
@@ -960,10 +1002,13 @@ class SummarizeContributionsRequest(_message.Message):
         hide_private_names: _builtins.bool = ...,
         except_owners: _abc.Iterable[_builtins.str] | None = ...,
         external_only: _builtins.bool = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
+        except_projects: _abc.Iterable[_builtins.str] | None = ...,
+        include_private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "external_only", b"external_only", "group_by", b"group_by", "hide_private_names", b"hide_private_names", "include_total", b"include_total", "kinds", b"kinds", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sources", b"sources", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "except_projects", b"except_projects", "external_only", b"external_only", "group_by", b"group_by", "hide_private_names", b"hide_private_names", "include_private", b"include_private", "include_total", b"include_total", "kinds", b"kinds", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "projects", b"projects", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sources", b"sources", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1046,6 +1091,7 @@ class SummarizeContributionsResponse(_message.Message):
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     UNKNOWN_NAMES_FIELD_NUMBER: _builtins.int
     CERTAINTY_FIELD_NUMBER: _builtins.int
+    PROJECT_COVERAGE_FIELD_NUMBER: _builtins.int
     synced_actors_only: _builtins.bool
     """No actors were named, so this speaks only of the actors and periods that were synced."""
     withheld: _builtins.bool
@@ -1072,6 +1118,12 @@ class SummarizeContributionsResponse(_message.Message):
     def unknown_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those of `repositories` and `repository_owners` in which the corpus knows no contribution: misspelt, or renamed."""
 
+    @_builtins.property
+    def project_coverage(self) -> _containers.RepeatedCompositeFieldContainer[_project_pb2.ProjectCoverage]:
+        """For the source `github_repository`: one for each of `repositories`, or else of `projects`, or else of
+        `repository_owners`, in order. If none was named, one for each project that was synced.
+        """
+
     def __init__(
         self,
         *,
@@ -1084,10 +1136,11 @@ class SummarizeContributionsResponse(_message.Message):
         snapshot: _builtins.str = ...,
         unknown_names: _abc.Iterable[_builtins.str] | None = ...,
         certainty: _certainty_pb2.Certainty.ValueType = ...,
+        project_coverage: _abc.Iterable[_project_pb2.ProjectCoverage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "unknown_names", b"unknown_names", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "project_coverage", b"project_coverage", "snapshot", b"snapshot", "synced_actors_only", b"synced_actors_only", "total", b"total", "unknown_names", b"unknown_names", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,6 +13,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf import wrappers_pb2 as _wrappers_pb2
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
@@ -41,7 +42,7 @@ class ProjectGap(_message.Message):
     """The same, in words."""
     @_builtins.property
     def repository(self) -> _repository_pb2.Repository:
-        """The repository. Null: the owner's list of repositories."""
+        """The repository. Null: the project as a whole, or those of its repositories that do not fit the list of gaps."""
 
     @_builtins.property
     def span(self) -> _common_pb2.Interval:
@@ -76,6 +77,7 @@ class ProjectCoverage(_message.Message):
     OBSERVED_AT_FIELD_NUMBER: _builtins.int
     AUTHORIZATION_SCOPE_FIELD_NUMBER: _builtins.int
     REPOSITORIES_FIELD_NUMBER: _builtins.int
+    UNATTRIBUTED_FIELD_NUMBER: _builtins.int
     project: _builtins.str
     """The project, as it was sent: `OWNER` or `OWNER/NAME`."""
     owner_key: _builtins.str
@@ -88,11 +90,19 @@ class ProjectCoverage(_message.Message):
     """How many repositories it speaks of."""
     @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProjectGap]:
-        """What is missing from the window, up to `observed_at`."""
+        """What is missing from the window. At most 100 name a repository. A window with no end is taken to end at
+        `observed_at`, and one that ends later has a gap from then on.
+        """
 
     @_builtins.property
     def observed_at(self) -> _timestamp_pb2.Timestamp:
         """When the latest read began. Nothing is known of later times."""
+
+    @_builtins.property
+    def unattributed(self) -> _wrappers_pb2.Int64Value:
+        """How many items in the window, of the kinds and repositories asked about, are credited to nobody: the work of deleted
+        accounts, mannequins and unlinked addresses. They are in no list or sum. A search gives it on `include_total`.
+        """
 
     def __init__(
         self,
@@ -104,10 +114,11 @@ class ProjectCoverage(_message.Message):
         observed_at: _timestamp_pb2.Timestamp | None = ...,
         authorization_scope: _common_pb2.AuthorizationScope.ValueType = ...,
         repositories: _builtins.int = ...,
+        unattributed: _wrappers_pb2.Int64Value | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["observed_at", b"observed_at"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["observed_at", b"observed_at", "unattributed", b"unattributed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_scope", b"authorization_scope", "gaps", b"gaps", "observed_at", b"observed_at", "owner_key", b"owner_key", "project", b"project", "repositories", b"repositories", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_scope", b"authorization_scope", "gaps", b"gaps", "observed_at", b"observed_at", "owner_key", b"owner_key", "project", b"project", "repositories", b"repositories", "status", b"status", "unattributed", b"unattributed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

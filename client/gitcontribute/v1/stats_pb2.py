@@ -27,7 +27,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from google.protobuf import wrappers_pb2 as google_dot_protobuf_dot_wrappers__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgitcontribute/v1/stats.proto\x12\x10gitcontribute.v1\x1a\x1dgitcontribute/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"#\n\x0fGetStatsRequest\x12\x10\n\x08snapshot\x18\x01 \x01(\t\"\x92\x01\n\nFacetStats\x12&\n\x05\x66\x61\x63\x65t\x18\x01 \x01(\x0e\x32\x17.gitcontribute.v1.Facet\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x03\x12\x0f\n\x07partial\x18\x03 \x01(\x03\x12\x0f\n\x07unknown\x18\x04 \x01(\x03\x12\x16\n\x0enot_applicable\x18\x05 \x01(\x03\x12\x10\n\x08withheld\x18\x06 \x01(\x03\"\xa7\x02\n\x10GetStatsResponse\x12\x31\n\x0bgithub_host\x18\x01 \x01(\x0b\x32\x1c.google.protobuf.StringValue\x12\x0e\n\x06\x61\x63tors\x18\x02 \x01(\x03\x12\x14\n\x0crepositories\x18\x03 \x01(\x03\x12\x14\n\x0cobservations\x18\x04 \x01(\x03\x12\x32\n\rcontributions\x18\x05 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12,\n\x06\x66\x61\x63\x65ts\x18\x06 \x03(\x0b\x32\x1c.gitcontribute.v1.FacetStats\x12\x30\n\x0c\x63ommitted_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08snapshot\x18\x08 \x01(\tB\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgitcontribute/v1/stats.proto\x12\x10gitcontribute.v1\x1a\x1dgitcontribute/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"#\n\x0fGetStatsRequest\x12\x10\n\x08snapshot\x18\x01 \x01(\t\"\x92\x01\n\nFacetStats\x12&\n\x05\x66\x61\x63\x65t\x18\x01 \x01(\x0e\x32\x17.gitcontribute.v1.Facet\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x03\x12\x0f\n\x07partial\x18\x03 \x01(\x03\x12\x0f\n\x07unknown\x18\x04 \x01(\x03\x12\x16\n\x0enot_applicable\x18\x05 \x01(\x03\x12\x10\n\x08withheld\x18\x06 \x01(\x03\"\xd0\x02\n\x10GetStatsResponse\x12\x31\n\x0bgithub_host\x18\x01 \x01(\x0b\x32\x1c.google.protobuf.StringValue\x12\x0e\n\x06\x61\x63tors\x18\x02 \x01(\x03\x12\x14\n\x0crepositories\x18\x03 \x01(\x03\x12\x14\n\x0cobservations\x18\x04 \x01(\x03\x12\x32\n\rcontributions\x18\x05 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12,\n\x06\x66\x61\x63\x65ts\x18\x06 \x03(\x0b\x32\x1c.gitcontribute.v1.FacetStats\x12\x30\n\x0c\x63ommitted_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08snapshot\x18\x08 \x01(\t\x12\x15\n\rproject_items\x18\t \x01(\x03\x12\x10\n\x08projects\x18\n \x03(\tB\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,5 +40,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FACETSTATS']._serialized_start=184
   _globals['_FACETSTATS']._serialized_end=330
   _globals['_GETSTATSRESPONSE']._serialized_start=333
-  _globals['_GETSTATSRESPONSE']._serialized_end=628
+  _globals['_GETSTATSRESPONSE']._serialized_end=669
 # @@protoc_insertion_point(module_scope)

@@ -99,6 +99,8 @@ class GetStatsResponse(_message.Message):
     FACETS_FIELD_NUMBER: _builtins.int
     COMMITTED_AT_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    PROJECT_ITEMS_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
     actors: _builtins.int
     """Actors, those seen only in passing too."""
     repositories: _builtins.int
@@ -107,6 +109,8 @@ class GetStatsResponse(_message.Message):
     """Observations that have not been pruned."""
     snapshot: _builtins.str
     """The snapshot that was read."""
+    project_items: _builtins.int
+    """Items that were read from projects' repositories, those credited to nobody too."""
     @_builtins.property
     def github_host(self) -> _wrappers_pb2.StringValue:
         """The GitHub host that the corpus belongs to. Null before the first sync."""
@@ -123,6 +127,10 @@ class GetStatsResponse(_message.Message):
     def committed_at(self) -> _timestamp_pb2.Timestamp:
         """When the snapshot was committed."""
 
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The projects that were synced: each `OWNER`, and each public `OWNER/NAME` that was synced without its owner."""
+
     def __init__(
         self,
         *,
@@ -134,10 +142,12 @@ class GetStatsResponse(_message.Message):
         facets: _abc.Iterable[Global___FacetStats] | None = ...,
         committed_at: _timestamp_pb2.Timestamp | None = ...,
         snapshot: _builtins.str = ...,
+        project_items: _builtins.int = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["committed_at", b"committed_at", "contributions", b"contributions", "github_host", b"github_host"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "committed_at", b"committed_at", "contributions", b"contributions", "facets", b"facets", "github_host", b"github_host", "observations", b"observations", "repositories", b"repositories", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "committed_at", b"committed_at", "contributions", b"contributions", "facets", b"facets", "github_host", b"github_host", "observations", b"observations", "project_items", b"project_items", "projects", b"projects", "repositories", b"repositories", "snapshot", b"snapshot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

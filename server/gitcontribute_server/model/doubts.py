@@ -16,6 +16,9 @@ _WORDS = {
     pb.DOUBT_KIND_PARTIAL_DAY: "The period holds only part of a day, and GitHub gives commits no time of day",
     pb.DOUBT_KIND_UNKNOWN_NAME: "The corpus knows no contribution in a repository or owner that was asked about",
     pb.DOUBT_KIND_REPOSITORY_MOVED: "Has work in a repository that was since renamed or moved, and so is not counted",
+    pb.DOUBT_KIND_UNKNOWN_ACCOUNT: "The account was never read or was forgotten, so unknown rather than zero",
+    pb.DOUBT_KIND_NO_PROJECT: "No project was named, so only those that were synced are counted",
+    pb.DOUBT_KIND_UNREADABLE_REPOSITORY: "A repository cannot be read, so there may be more",
 }
 
 

@@ -18,6 +18,7 @@ _UNBOUNDED = {
     pb.DOUBT_KIND_OWN_PRIVATE_WORK,
     pb.DOUBT_KIND_UNKNOWN_NAME,
     pb.DOUBT_KIND_REPOSITORY_MOVED,
+    pb.DOUBT_KIND_NO_PROJECT,
 }
 _LOWERING = _BOUNDED | _UNBOUNDED
 _MOST_MONTHS = 1200
@@ -59,21 +60,28 @@ def judge_coverage(coverages: Iterable[pb.ContributionCoverage], window: Span, *
             coverage.months.add(month=month, certainty=certainty_of(coverage, span))
 
 
-def judge_sums(response: pb.SummarizeContributionsResponse, window: Span, *, by_month: bool) -> None:
+def judge_sums(
+    response: pb.SummarizeContributionsResponse,
+    window: Span,
+    *,
+    by_month: bool,
+    of_anyone: pb.ContributionCoverage | None = None,
+) -> None:
+    """`of_anyone` is the coverage that holds whoever the contributor is, where the source has one."""
     judge_coverage(response.coverage, window, by_month=by_month)
     by_actor = {coverage.actor_key: coverage for coverage in response.coverage}
+    whole_of = list(response.coverage) or [of_anyone or pb.ContributionCoverage(status=pb.COVERAGE_STATUS_UNKNOWN)]
 
     @lru_cache(None)
     def of_group(actor_key: str, month: str) -> Certainty:
         span = _part_of(window, month) if month else window
-        return combined(
-            certainty_of(each, span) for each in ([by_actor[actor_key]] if actor_key else response.coverage)
-        )
+        coverages = [by_actor[actor_key]] if actor_key and by_actor else whole_of
+        return combined(certainty_of(each, span) for each in coverages)
 
     for each in response.items:
-        each.certainty = with_items(of_group(each.actor_key, each.month)) if by_actor else pb.CERTAINTY_LOWER_BOUND
+        each.certainty = with_items(of_group(each.actor_key, each.month))
         each.lower_bound = each.certainty != pb.CERTAINTY_COMPLETE
-    whole = of_group("", "") if by_actor else pb.CERTAINTY_UNKNOWN
+    whole = of_group("", "")
     response.certainty = with_items(whole) if response.items else whole
 
 

@@ -19,6 +19,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.history.export_tables import TABLES, ExportTable, Source
 from gitcontribute_server.corpus.history.snapshots import committed_at
+from gitcontribute_server.corpus.projects.schema import project_items
 from gitcontribute_server.corpus.read.actors import load_actors
 from gitcontribute_server.corpus.read.paging import Position, in_order, keyset
 from gitcontribute_server.corpus.read.view import View
@@ -53,7 +54,7 @@ _SIZES = [
         .where(one_of(table.c.actor_id, "ids"), at_snapshot(table))
         .group_by(table.c.actor_id)
     )
-    for table in (schema.set_members, schema.day_versions, schema.item_versions)
+    for table in (schema.set_members, schema.day_versions, schema.item_versions, project_items)
 ]
 _ERASURES = Query(select(func.count()).select_from(schema.forgotten))
 _HOST = Query(select(schema.corpus.c.github_host))

@@ -12,6 +12,7 @@ from sqlalchemy import Table, and_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
+from gitcontribute_server.corpus.projects import export as projects
 from gitcontribute_server.corpus.read import names, private_names
 from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_members
 from gitcontribute_server.corpus.read.view import View
@@ -28,7 +29,7 @@ class Source:
 
     actors: dict[int, pb.Actor]
     named: View
-    """For actors and sets: a `public` key's view, unless private names were asked for."""
+    """For actors, sets and projects: a `public` key's view, unless private names were asked for."""
     caller: View
     """For contributions, which are all in the viewer scope. It hides private names unless they were asked for."""
 
@@ -247,5 +248,9 @@ TABLES = (
         _Contributions(
             schema.item_versions, "repository_id occurred_at kind count restricted target_node_id target_url", _item
         ),
+    ),
+    ExportTable("project_items", projects.ITEM_HEADERS, lambda each: projects.item_rows(each.named, each.actors)),
+    ExportTable(
+        "project_coverage", projects.COVERAGE_HEADERS, lambda each: projects.coverage_rows(each.named, each.actors)
     ),
 )

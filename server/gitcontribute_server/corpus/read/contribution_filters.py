@@ -1,23 +1,21 @@
 """The filters that searches and sums of profile contributions share, and the coverage that goes with them."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from sqlalchemy import ColumnElement, and_, exists, not_, or_, select
+from sqlalchemy import and_, not_, or_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.contribution_coverage import contribution_coverage
+from gitcontribute_server.corpus.read.item_selection import ItemSelection, ItemTable, Request
 from gitcontribute_server.corpus.read.paging import bounded
-from gitcontribute_server.corpus.read.planning import Filter, conditions, narrowest
+from gitcontribute_server.corpus.read.planning import Filter
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import at_snapshot, former_repository_names, item_versions, repository_versions
 from gitcontribute_server.corpus.sql import Query, number, one_of, string, unindexed
 from gitcontribute_server.model import commit_days, times
 from gitcontribute_server.model.doubts import add_doubt
 from gitcontribute_server.model.refs import parse_repository
-
-type Request = pb.SearchContributionsRequest | pb.SummarizeContributionsRequest
 
 PROFILE_KINDS = [
     pb.CONTRIBUTION_KIND_COMMIT,
@@ -26,40 +24,12 @@ PROFILE_KINDS = [
     pb.CONTRIBUTION_KIND_PULL_REQUEST_REVIEW,
     pb.CONTRIBUTION_KIND_REPOSITORY,
 ]
-_FEW = 5000
-"""How many rows of each filter are counted, to tell which of several should lead."""
 
 _item, _repository, _former = item_versions.c, repository_versions.c, former_repository_names.c
 IN_SCOPE = and_(_item.organization_id == number("scope"), at_snapshot(item_versions))
-
-
-def _list_filter(name: str, column: ColumnElement[Any]) -> Filter:
-    leads = one_of(column, name)
-    return Filter(one_of(unindexed(column), name), leads, select(_item.id).where(leads, IN_SCOPE))
-
-
-LISTS = {
-    _list_filter(name, column): (name, column)
-    for name, column in (
-        ("actors", _item.actor_id),
-        ("repositories", _item.repository_id),
-        ("owned", _item.repository_id),
-        ("kinds", _item.kind),
-    )
-}
-"""The filters that can lead a query, in the order of how much they tend to narrow it."""
-_ACTORS, _REPOSITORIES, _OWNERS, KINDS = LISTS
+PROFILE_ITEMS = ItemTable(item_versions, IN_SCOPE, _item["count"])
 
 _NOT_EXCEPTED = Filter(not_(one_of(unindexed(_item.repository_id), "excepted")))
-_EXTERNAL = Filter(
-    ~exists()
-    .where(
-        _repository.database_id == unindexed(_item.repository_id),
-        unindexed(_repository.owner_id) == unindexed(_item.actor_id),
-        at_snapshot(repository_versions),
-    )
-    .correlate(item_versions)
-)
 _is_commit, _at = unindexed(_item.kind) == pb.CONTRIBUTION_KIND_COMMIT, unindexed(_item.occurred_at)
 _COMMITS_BY_DATE = Filter(
     or_(
@@ -86,11 +56,11 @@ def owned_repositories(view: View, owner_ids: Sequence[int]) -> list[int]:
     return [database_id for (database_id,) in view.rows(_OWNED, owners=list(owner_ids))] if owner_ids else []
 
 
-class Selection:
+class Selection(ItemSelection):
     """One request's filters, with the values that they bind, and the coverage of each actor that it names."""
 
     def __init__(self, view: View, request: Request) -> None:
-        self._view = view
+        self.view = view
         window = times.span_of(request)
         scope = names.organization_scope(view, request.organization_node_id)
         matches = names.resolve(view, request.actors)
@@ -110,7 +80,7 @@ class Selection:
             for text, each in zip(request.repository_owners, owner_ids, strict=True)
         ]
         commits = commit_days.commit_span(window)
-        self.values: dict[str, Any] = {
+        self.values = {
             "scope": scope if view.sees_viewer_scope else names.NOBODY,
             "actors": list({actor_id for actor_id, _ in self._by_actor}),
             "repositories": list({each for _, ids in named for each in ids}),
@@ -125,18 +95,17 @@ class Selection:
         }
         self.has_window = window != (times.NO_START, times.NO_END)
 
-        asked = zip(
-            LISTS, (request.actors, request.repositories, request.repository_owners, request.kinds), strict=True
-        )
-        leaders = [each for each, is_asked in asked if is_asked] or [KINDS]
-        probed = narrowest(view, leaders, self.values, _FEW)[0] if len(leaders) > 1 else None
-        self.leader = probed or leaders[0]
-        tests = {
+        items = PROFILE_ITEMS
+        asked = {
+            items.actors: request.actors,
+            items.repositories: request.repositories,
+            items.owned: request.repository_owners,
+            items.kinds: request.kinds,
             _NOT_EXCEPTED: request.except_owners,
-            _EXTERNAL: request.external_only,
+            items.external: request.external_only,
             _COMMITS_BY_DATE: commits != window,
         }
-        self.filters = (*leaders, *(each for each, is_asked in tests.items() if is_asked))
+        self.matching = items.matching(view, [each for each, is_asked in asked.items() if is_asked], self.values)
 
         unknown: list[str] = []
         if view.sees_viewer_scope:
@@ -145,7 +114,7 @@ class Selection:
             unknown += [
                 text for text, each in zip(request.except_owners, excepted_ids, strict=True) if each == names.NOBODY
             ]
-        self.caveats: dict[str, Any] = {
+        self.caveats = {
             "coverage": self.coverage,
             "synced_actors_only": not request.actors,
             "withheld": not view.sees_viewer_scope,
@@ -154,7 +123,7 @@ class Selection:
 
     def _moved(self, repositories: Sequence[str], owner_ids: Sequence[int]) -> list[int]:
         """The repositories that the filters would find under an earlier name or owner, and now do not."""
-        view = self._view
+        view = self.view
         named = [parsed for parsed in map(parse_repository, repositories) if not isinstance(parsed, int)]
         owners = names.resolve_refs(view, [owner for owner, _ in named])
         renamed = {
@@ -167,7 +136,7 @@ class Selection:
 
     def _doubt(self, unknown: list[str], moved: list[int]) -> None:
         with_moved_work = (
-            {each for (each,) in self._view.rows(_WITH_WORK_IN, **self.values, moved=moved)} if moved else ()
+            {each for (each,) in self.view.rows(_WITH_WORK_IN, **self.values, moved=moved)} if moved else ()
         )
         for actor_id, coverage in self._by_actor:
             if unknown:
@@ -176,8 +145,3 @@ class Selection:
                 add_doubt(coverage, pb.DOUBT_KIND_REPOSITORY_MOVED)
             if (unknown or actor_id in with_moved_work) and coverage.status == pb.COVERAGE_STATUS_COMPLETE:
                 coverage.status = pb.COVERAGE_STATUS_PARTIAL
-
-
-def every_match(filters: tuple[Filter, ...], leader: Filter) -> list[ColumnElement[bool]]:
-    """For a query that visits every row. Naming the time picks the leader's index that has it next."""
-    return [IN_SCOPE, *conditions(filters, leader), *bounded(_item.occurred_at, resumed=False, descending=False)]

@@ -1,5 +1,6 @@
 """The corpus at one revision, as one caller may see it."""
 
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -45,6 +46,12 @@ class View(Session):
             "revision": self.commit.revision,
             "hidden": PUBLIC_READERS if sees_viewer_scope else VIEWER_READERS,
         }
+
+    def as_public(self) -> View:
+        """The same snapshot and transaction, as a `public` key sees it."""
+        public = copy(self)
+        public.sees_viewer_scope, public.ambient = False, self.ambient | {"hidden": VIEWER_READERS}
+        return public
 
     @property
     def token(self) -> str:

@@ -2,7 +2,14 @@
 
 from alembic import op
 
-from gitcontribute_server.corpus.migrations.format_0002 import contributions, erasure, facets, jobs, projects
+from gitcontribute_server.corpus.migrations.format_0002 import (
+    contributions,
+    erasure,
+    facets,
+    jobs,
+    project_views,
+    projects,
+)
 
 revision = "0002"
 down_revision = "0001"
@@ -10,5 +17,5 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.execute("ALTER TABLE revisions RENAME COLUMN horizon TO latest_fact_time")
-    for step in (facets, jobs, contributions, erasure, projects):
+    for step in (facets, jobs, contributions, erasure, projects, project_views):
         step.upgrade()
