@@ -98,3 +98,9 @@ def test_a_job_finds_and_reads_only_what_is_public(owner, keyless):
     reads = [read for result in results for read in result.reads if read.facet == "contributions"]
     assert {read.reason.name for read in reads} == {"PERMISSION_DENIED"}
     assert "hush-example" in logins(owner) - logins(keyless)
+
+
+def test_members_and_teams_are_not_read(hub, owner, keyless):
+    hub.reset_stats()
+    done = keyless.github.sync_actors(["hush-example"], facets=["members", "teams"])
+    assert ([result.reason.name for result in done.results], hub.requests) == (["PERMISSION_DENIED"] * 2, [])
