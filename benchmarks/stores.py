@@ -133,7 +133,7 @@ def environment(folder, github_url="http://127.0.0.1:9", token=None):
     """For a child process: none of the developer's settings, never GitHub itself, and bytecode kept as installed."""
     own = re.compile(r"(GITCONTRIBUTE|GITHUB|GH)_.*|PYTHONDONTWRITEBYTECODE")
     inherited = {name: value for name, value in os.environ.items() if not own.fullmatch(name)}
-    settings = {"GITCONTRIBUTE_GITHUB_URL": github_url, "PYTHONPYCACHEPREFIX": str(Path(folder, "bytecode"))}
+    settings = {"GITCONTRIBUTE_GITHUB_URL": github_url}
     settings["GH_PATH"] = str(Path(folder, "no-gh"))
     return inherited | settings | ({"GITHUB_TOKEN": token} if token else {})
 
