@@ -10,8 +10,8 @@ from support.plans import watching_plans
 from support.reading import SEVEN_FACETS, YEAR_2025, read_facet, utc
 
 ADA = "ada-example"
-SMALL_READS = {"corpus", "facet_names", "revisions"}
-"""Two tiny tables. The latest revision is the last by the primary key, which SQLite calls a scan."""
+SMALL_READS = {"corpus", "facet_names", "viewers", "revisions"}
+"""Three tiny tables. The latest revision is the last by the primary key, which SQLite calls a scan."""
 
 
 @pytest.fixture
@@ -77,6 +77,10 @@ def hot_calls(hub, client, old):
             ],
         ),
         (client.github.list_jobs, ["jobs_by_start"]),
+        (
+            lambda: corpus.forget_actors([ADA], dry_run=True),
+            ["actor_nodes_by_actor", "observations_by_organization", "total_versions_by_repository"],
+        ),
     ]
 
 

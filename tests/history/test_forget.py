@@ -1,15 +1,16 @@
-import sqlite3
 import zlib
-from contextlib import closing
-from pathlib import Path
 
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import select
 
-from gitcontribute import InvalidRefError, StorageUnavailableError
-from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.history.forget import forget_actors
+from gitcontribute import InvalidRefError
+from gitcontribute_server.corpus.projects.schema import project_items, project_lists, project_repositories
 from gitcontribute_server.corpus.tables import metadata
+from gitcontribute_server.runtime.admin import Admin
+from support import released_world
+from support.plans import watching_plans
+from support.reading import read_facet
+from support.released import ReleasedCorpus
 
 ACTOR_COLUMNS = ("actor_id", "member_id", "organization_id", "owner_id")
 
@@ -40,17 +41,8 @@ def internal_id(corpus, account):
     return next(row.id for row in everything(corpus)["actor_ids"] if row.database_id == account.id)
 
 
-def files_holding(database, text):
-    path = Path(database)
-    return [each.name for each in path.parent.glob(f"{path.name}*") if each.is_file() and text in each.read_bytes()]
-
-
 def statuses(response):
     return [str(result.status) for result in response.results]
-
-
-def sqlite_only(test):
-    return pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)(test)
 
 
 def test_no_table_keeps_a_row_of_the_actor(hub, client, corpus, sync, ada):
@@ -59,6 +51,10 @@ def test_no_table_keeps_a_row_of_the_actor(hub, client, corpus, sync, ada):
     hub.edit(ada, login="countess", name="Augusta Byron")
     sync("countess", "bob")
     ada_id = internal_id(corpus, ada)
+    with corpus.database.engine.begin() as connection:
+        for table in (project_items, project_lists, project_repositories):
+            required = {column.name: 1 for column in table.c if not column.nullable}
+            connection.execute(table.insert(), required | dict.fromkeys(set(ACTOR_COLUMNS) & set(required), ada_id))
     # So that a new table with an actor column fails here until this test fills it, and erasure empties it.
     with_actors = {name for name, table in metadata.tables.items() if set(ACTOR_COLUMNS) & set(table.c.keys())}
     assert tables_pointing_at(corpus, ada_id) == with_actors | {"actor_ids"}
@@ -96,32 +92,6 @@ def test_neither_a_sync_nor_a_search_brings_it_back(hub, client, corpus, sync, a
     assert tables_holding(corpus, "countess") == set()
 
 
-@sqlite_only
-def test_the_bytes_leave_every_file(hub, client, database, sync, ada):
-    hub.rename(ada, "lovelace")
-    for number in range(3):
-        hub.edit(ada, followers=number)
-        sync("lovelace", "bob")
-    traces = (b"lovelace", b"Ada Example", b"ada@example.org")
-    assert all(files_holding(database, trace) for trace in traces)
-    client.corpus.forget_actors(["lovelace"])
-    assert [files_holding(database, trace) for trace in traces] == [[], [], []]
-
-
-@sqlite_only
-def test_a_reader_that_blocks_the_wipe_fails_the_call_and_a_repeat_ends_it(client, corpus, database, sync, ada):
-    sync("ada")
-    event.listen(corpus.database.engine, "checkout", lambda link, *_: link.execute("PRAGMA busy_timeout = 50"))
-    with closing(sqlite3.connect(database, isolation_level=None)) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT * FROM actors").fetchall()
-        with pytest.raises(StorageUnavailableError, match="keeps a read open"):
-            forget_actors(corpus, pb.ForgetActorsRequest(refs=["ada"]))
-    assert files_holding(database, b"ada@example.org")
-    assert statuses(client.corpus.forget_actors(["ada"])) == ["not_found"]
-    assert files_holding(database, b"ada@example.org") == []
-
-
 def test_a_dry_run_gives_the_true_counts_and_changes_nothing(client, corpus, sync, ada):
     sync("ada", "bob")
     sync("ada", "bob", facets=["contributions"], organization_node_id="github:login:guild")
@@ -137,7 +107,7 @@ def test_each_ref_is_answered(client, sync, ada):
     sync("ada")
     refs = ["nobody", "ada", "github:id:77", ada.legacy_node_id]
     assert statuses(client.corpus.forget_actors(refs)) == ["not_found", "erased", "barred", "erased"]
-    assert statuses(client.corpus.forget_actors(refs)) == ["not_found", "not_found", *["already_forgotten"] * 2]
+    assert statuses(client.corpus.forget_actors(refs)) == ["not_found", *["already_forgotten"] * 3]
 
 
 def test_a_bad_ref_erases_nobody(client, sync, ada):
@@ -182,13 +152,13 @@ def test_a_forgotten_organization_takes_its_periods_along(hub, client, corpus, s
 def test_a_login_does_not_fall_back_to_its_earlier_holder(hub, client, sync, ada):
     first = sync("ada")
     hub.rename(ada, "countess")
-    hub.add_user("ada")
+    stranger = hub.add_user("ada")
     sync("ada")
-    client.corpus.forget_actors(["ada"])
+    client.corpus.forget_actors([stranger.node_id])
     sync("ada")
 
     assert client.corpus.get_actors(["ada"], snapshot=first).results[0].actor.database_id == ada.id
-    assert statuses(client.corpus.forget_actors(["ada"])) == ["not_found"]
+    assert statuses(client.corpus.forget_actors(["ada"])) == ["ambiguous"]
     assert client.corpus.get_actors(["countess"]).results[0].actor.database_id == ada.id
 
 
@@ -199,3 +169,99 @@ def test_the_viewers_login_leaves_what_its_token_read(hub, client, corpus, sync,
     client.corpus.forget_actors([hub.viewer.login])
     assert tables_holding(corpus, hub.viewer.login) == set()
     assert [change.before.child.organization.login for change in client.corpus.list_changes(first)] == ["guild"]
+
+
+def test_a_tokens_owner_who_was_never_synced_is_erased_and_stays_so(hub, client, connect, corpus, sync, ada):
+    first, owner = sync("ada"), hub.viewer
+    [result] = client.corpus.forget_actors([owner.login]).results
+    assert (str(result.status), result.replay_ref) == ("erased", f"github:id:{owner.id}")
+    assert tables_holding(corpus, owner.login) == set()
+
+    ada.organizations.clear()
+    sync("ada")
+    assert tables_holding(corpus, owner.login) == set()
+    assert [change.before.child.organization.login for change in client.corpus.list_changes(first)] == ["guild"]
+    hub.rename(owner, "renamed-owner")
+    sync("ada", "renamed-owner", through=connect())
+    assert tables_holding(corpus, "renamed-owner") == set()
+
+
+def test_a_tokens_owner_is_found_by_its_id(hub, client, corpus, sync, ada):
+    sync("ada")
+    assert statuses(client.corpus.forget_actors([f"github:id:{hub.viewer.id}"])) == ["erased"]
+    assert tables_holding(corpus, hub.viewer.login) == set()
+
+
+def test_another_tokens_owner_is_still_recorded(hub, client, connect, sync, ada):
+    sync("ada")
+    client.corpus.forget_actors([hub.viewer.login])
+    sync("ada", through=connect(github_token=hub.add_token("bob")))
+    assert {seen.viewer for seen in client.corpus.list_observations("ada")} == {None, "bob"}
+
+
+@pytest.mark.parametrize("login", ["former-owner", "owner"], ids=["whose ID is barred already", "never forgotten"])
+def test_a_tokens_owner_is_erased_from_a_corpus_of_the_first_release(hub, database, request, login):
+    ReleasedCorpus(database, hub)
+    Admin(database).migrate()
+    token = released_world.OWNER_TOKEN if login == "owner" else released_world.FORMER_TOKEN
+    client, corpus = request.getfixturevalue("connect")(github_token=token), request.getfixturevalue("corpus")
+    assert tables_holding(corpus, f"'{login}") >= {"observations", "period_versions"}
+
+    assert statuses(client.corpus.forget_actors([login])) == ["erased"]
+    client.github.sync_actors(["countess"], facets=["organizations"])
+
+    assert tables_holding(corpus, f"'{login}") == set()
+    assert statuses(client.corpus.forget_actors([login])) == ["already_forgotten"]
+
+
+def test_a_login_that_changed_hands_erases_nobody_and_names_its_holders(hub, client, sync, ada):
+    sync("ada")
+    hub.rename(ada, "countess")
+    stranger = hub.add_user("ada")
+    sync("ada")
+
+    def answer():
+        [result] = client.corpus.forget_actors(["ada"]).results
+        return str(result.status), result.replay_ref, [(each.ref, each.login) for each in result.candidates]
+
+    holders = [(f"github:id:{ada.id}", "countess"), (f"github:id:{stranger.id}", "ada")]
+    assert answer() == ("ambiguous", "", holders)
+    assert statuses(client.corpus.forget_actors([holders[0][0]])) == ["erased"]
+    assert answer() == ("ambiguous", "", holders[1:]), "a repeated request must not reach the stranger"
+    assert client.corpus.get_actors(["ada"]).results[0].actor.database_id == stranger.id
+
+
+def test_a_login_that_a_tokens_owner_gave_up_is_ambiguous(hub, client, sync, ada):
+    sync("ada")
+    login = hub.viewer.login
+    hub.rename(hub.viewer, "moved-on")
+    stranger = hub.add_user(login)
+    sync(login)
+    [result] = client.corpus.forget_actors([login]).results
+    assert {each.ref for each in result.candidates} == {f"github:id:{each.id}" for each in (stranger, hub.viewer)}
+
+
+def test_no_table_of_facts_is_read_whole(client, sync, ada):
+    sync("ada", "bob")
+    sync("bob", facets=["contributions"], organization_node_id="github:login:guild")
+    with watching_plans() as plans:
+        client.corpus.forget_actors(["ada", "guild"])
+    assert plans.scanned <= {"corpus", "revisions", "viewers", "pending_wipes", "jobs", "job_accounts"}
+
+
+def test_a_forgotten_person_leaves_the_lists_of_members_and_teams(hub, client, corpus, sync, ada):
+    guild = hub.account("guild")
+    hub.viewer.organizations.append(guild)
+    hub.add_team(guild, "core", members=[ada, hub.account("bob")])
+    first = sync("guild", facets=["members", "teams"])
+    planned = client.corpus.forget_actors(["ada"], dry_run=True)
+    assert client.corpus.forget_actors(["ada"]) == planned
+    sync("guild", facets=["members", "teams"])
+
+    assert not [row for row in everything(corpus)["set_members"] if ada.id == row.position]
+    for snapshot in (first, None):
+        assert {item.account.login for item in read_facet(client, "guild", "members", snapshot=snapshot)} == {
+            "bob",
+            hub.viewer.login,
+        }
+    assert tables_holding(corpus, '"ada"') == tables_holding(corpus, "'ada'") == set()

@@ -125,3 +125,17 @@ def test_another_file_is_not_taken_for_the_replay_list(run):
     Path("team.txt").write_text("ada\nbob\n")
     assert "no replay list" in run("forget ada --yes --replay-list team.txt", 2)
     run("show ada")
+
+
+def test_forget_asks_for_an_id_after_a_takeover(hub, run, ada):
+    hub.rename(ada, "countess")
+    stranger = hub.add_user("ada")
+    run("sync ada")
+    said = " ".join(run("forget ada --yes", 1).split())
+    assert f"github:id:{ada.id} (now countess)" in said and f"github:id:{stranger.id} (now ada)" in said
+    assert run("show ada --json")
+
+
+def test_forget_succeeds_when_it_is_repeated(run):
+    run("forget ada --yes")
+    assert "already forgotten" in run("forget ada --yes")

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1egitcontribute/v1/erasure.proto\x12\x10gitcontribute.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"*\n\x0b\x44\x65letedRows\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04rows\x18\x02 \x01(\x03\"4\n\x13\x46orgetActorsRequest\x12\x0c\n\x04refs\x18\x01 \x03(\t\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\"n\n\x0c\x46orgetResult\x12\x0b\n\x03ref\x18\x01 \x01(\t\x12.\n\x06status\x18\x02 \x01(\x0e\x32\x1e.gitcontribute.v1.ForgetStatus\x12\r\n\x05login\x18\x03 \x01(\t\x12\x12\n\nreplay_ref\x18\x04 \x01(\t\"w\n\x14\x46orgetActorsResponse\x12/\n\x07results\x18\x01 \x03(\x0b\x32\x1e.gitcontribute.v1.ForgetResult\x12.\n\x07\x64\x65leted\x18\x02 \x03(\x0b\x32\x1d.gitcontribute.v1.DeletedRows\"K\n\x0cPruneRequest\x12*\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\"h\n\rPruneResponse\x12\x11\n\tsnapshots\x18\x01 \x01(\x03\x12.\n\x07\x64\x65leted\x18\x02 \x03(\x0b\x32\x1d.gitcontribute.v1.DeletedRows\x12\x14\n\x0cspared_names\x18\x03 \x03(\t*\xa3\x01\n\x0c\x46orgetStatus\x12\x1d\n\x19\x46ORGET_STATUS_UNSPECIFIED\x10\x00\x12\x18\n\x14\x46ORGET_STATUS_ERASED\x10\x01\x12\x18\n\x14\x46ORGET_STATUS_BARRED\x10\x02\x12#\n\x1f\x46ORGET_STATUS_ALREADY_FORGOTTEN\x10\x03\x12\x1b\n\x17\x46ORGET_STATUS_NOT_FOUND\x10\x04\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1egitcontribute/v1/erasure.proto\x12\x10gitcontribute.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"*\n\x0b\x44\x65letedRows\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04rows\x18\x02 \x01(\x03\"4\n\x13\x46orgetActorsRequest\x12\x0c\n\x04refs\x18\x01 \x03(\t\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\"\xa5\x01\n\x0c\x46orgetResult\x12\x0b\n\x03ref\x18\x01 \x01(\t\x12.\n\x06status\x18\x02 \x01(\x0e\x32\x1e.gitcontribute.v1.ForgetStatus\x12\r\n\x05login\x18\x03 \x01(\t\x12\x12\n\nreplay_ref\x18\x04 \x01(\t\x12\x35\n\ncandidates\x18\x05 \x03(\x0b\x32!.gitcontribute.v1.ForgetCandidate\"-\n\x0f\x46orgetCandidate\x12\x0b\n\x03ref\x18\x01 \x01(\t\x12\r\n\x05login\x18\x02 \x01(\t\"w\n\x14\x46orgetActorsResponse\x12/\n\x07results\x18\x01 \x03(\x0b\x32\x1e.gitcontribute.v1.ForgetResult\x12.\n\x07\x64\x65leted\x18\x02 \x03(\x0b\x32\x1d.gitcontribute.v1.DeletedRows\"K\n\x0cPruneRequest\x12*\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\"h\n\rPruneResponse\x12\x11\n\tsnapshots\x18\x01 \x01(\x03\x12.\n\x07\x64\x65leted\x18\x02 \x03(\x0b\x32\x1d.gitcontribute.v1.DeletedRows\x12\x14\n\x0cspared_names\x18\x03 \x03(\t*\xc0\x01\n\x0c\x46orgetStatus\x12\x1d\n\x19\x46ORGET_STATUS_UNSPECIFIED\x10\x00\x12\x18\n\x14\x46ORGET_STATUS_ERASED\x10\x01\x12\x18\n\x14\x46ORGET_STATUS_BARRED\x10\x02\x12#\n\x1f\x46ORGET_STATUS_ALREADY_FORGOTTEN\x10\x03\x12\x1b\n\x17\x46ORGET_STATUS_NOT_FOUND\x10\x04\x12\x1b\n\x17\x46ORGET_STATUS_AMBIGUOUS\x10\x05\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +33,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gitcontribute.v1.erasure_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z gitcontribute/v1;gitcontributev1'
-  _globals['_FORGETSTATUS']._serialized_start=600
-  _globals['_FORGETSTATUS']._serialized_end=763
+  _globals['_FORGETSTATUS']._serialized_start=703
+  _globals['_FORGETSTATUS']._serialized_end=895
   _globals['_DELETEDROWS']._serialized_start=85
   _globals['_DELETEDROWS']._serialized_end=127
   _globals['_FORGETACTORSREQUEST']._serialized_start=129
   _globals['_FORGETACTORSREQUEST']._serialized_end=181
-  _globals['_FORGETRESULT']._serialized_start=183
-  _globals['_FORGETRESULT']._serialized_end=293
-  _globals['_FORGETACTORSRESPONSE']._serialized_start=295
-  _globals['_FORGETACTORSRESPONSE']._serialized_end=414
-  _globals['_PRUNEREQUEST']._serialized_start=416
-  _globals['_PRUNEREQUEST']._serialized_end=491
-  _globals['_PRUNERESPONSE']._serialized_start=493
-  _globals['_PRUNERESPONSE']._serialized_end=597
+  _globals['_FORGETRESULT']._serialized_start=184
+  _globals['_FORGETRESULT']._serialized_end=349
+  _globals['_FORGETCANDIDATE']._serialized_start=351
+  _globals['_FORGETCANDIDATE']._serialized_end=396
+  _globals['_FORGETACTORSRESPONSE']._serialized_start=398
+  _globals['_FORGETACTORSRESPONSE']._serialized_end=517
+  _globals['_PRUNEREQUEST']._serialized_start=519
+  _globals['_PRUNEREQUEST']._serialized_end=594
+  _globals['_PRUNERESPONSE']._serialized_start=596
+  _globals['_PRUNERESPONSE']._serialized_end=700
 # @@protoc_insertion_point(module_scope)

@@ -33,9 +33,11 @@ class _ForgetStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ForgetSt
     FORGET_STATUS_BARRED: _ForgetStatus.ValueType  # 2
     """The corpus has not seen this ID, and now never stores it."""
     FORGET_STATUS_ALREADY_FORGOTTEN: _ForgetStatus.ValueType  # 3
-    """This ID was forgotten before."""
+    """This ID was forgotten before, or the account that held this login was."""
     FORGET_STATUS_NOT_FOUND: _ForgetStatus.ValueType  # 4
     """No actor holds this login, so nothing was erased or barred. Give the account's ID to bar it."""
+    FORGET_STATUS_AMBIGUOUS: _ForgetStatus.ValueType  # 5
+    """More than one account was seen under this login, so nothing was erased. Give the ref of one of `candidates`."""
 
 class ForgetStatus(_ForgetStatus, metaclass=_ForgetStatusEnumTypeWrapper):
     """What ForgetActors did about one ref, or on a dry run would do."""
@@ -47,9 +49,11 @@ FORGET_STATUS_ERASED: ForgetStatus.ValueType  # 1
 FORGET_STATUS_BARRED: ForgetStatus.ValueType  # 2
 """The corpus has not seen this ID, and now never stores it."""
 FORGET_STATUS_ALREADY_FORGOTTEN: ForgetStatus.ValueType  # 3
-"""This ID was forgotten before."""
+"""This ID was forgotten before, or the account that held this login was."""
 FORGET_STATUS_NOT_FOUND: ForgetStatus.ValueType  # 4
 """No actor holds this login, so nothing was erased or barred. Give the account's ID to bar it."""
+FORGET_STATUS_AMBIGUOUS: ForgetStatus.ValueType  # 5
+"""More than one account was seen under this login, so nothing was erased. Give the ref of one of `candidates`."""
 Global___ForgetStatus: _TypeAlias = ForgetStatus  # noqa: Y015
 
 @_typing.final
@@ -90,7 +94,9 @@ class ForgetActorsRequest(_message.Message):
     """Only say what would happen."""
     @_builtins.property
     def refs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """1 to 100 refs, as for GetActors. A login names its latest observed holder."""
+        """1 to 100 refs, as for GetActors. A login must have had only one observed holder. The owner of a token that read
+        for the corpus is found too, though it was never synced.
+        """
 
     def __init__(
         self,
@@ -116,6 +122,7 @@ class ForgetResult(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     LOGIN_FIELD_NUMBER: _builtins.int
     REPLAY_REF_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
     ref: _builtins.str
     """The ref, as it was sent."""
     status: Global___ForgetStatus.ValueType
@@ -124,8 +131,12 @@ class ForgetResult(_message.Message):
     """The erased actor's latest login."""
     replay_ref: _builtins.str
     """`github:id:<number>`, or `github:node:<ID>` if the number is unknown. Keep it, and forget it again after restoring
-    a backup: the corpus keeps only a hash. Empty if not found.
+    a backup: the corpus keeps only a hash. Empty if the corpus does not know the ID.
     """
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___ForgetCandidate]:
+        """If the ref is ambiguous: the accounts that were seen under the login, less any that were forgotten."""
+
     def __init__(
         self,
         *,
@@ -133,14 +144,41 @@ class ForgetResult(_message.Message):
         status: Global___ForgetStatus.ValueType = ...,
         login: _builtins.str = ...,
         replay_ref: _builtins.str = ...,
+        candidates: _abc.Iterable[Global___ForgetCandidate] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["login", b"login", "ref", b"ref", "replay_ref", b"replay_ref", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "login", b"login", "ref", b"ref", "replay_ref", b"replay_ref", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ForgetResult: _TypeAlias = ForgetResult  # noqa: Y015
+
+@_typing.final
+class ForgetCandidate(_message.Message):
+    """An account that a login may stand for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    LOGIN_FIELD_NUMBER: _builtins.int
+    ref: _builtins.str
+    """`github:id:<number>`, or `github:node:<ID>` if the number is unknown."""
+    login: _builtins.str
+    """Its latest login."""
+    def __init__(
+        self,
+        *,
+        ref: _builtins.str = ...,
+        login: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["login", b"login", "ref", b"ref"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForgetCandidate: _TypeAlias = ForgetCandidate  # noqa: Y015
 
 @_typing.final
 class ForgetActorsResponse(_message.Message):

@@ -19,8 +19,6 @@ lazy from gitcontribute_server import embedded
 lazy from gitcontribute_server.runtime.admin import Admin
 lazy from gitcontribute_server.runtime.settings import Settings
 
-_LONGEST_NAME = 36  # of a snapshot. A token is longer.
-
 
 def _variable(setting: str) -> str:
     return f"GITCONTRIBUTE_{setting.upper()}"
@@ -145,7 +143,7 @@ def resolve_snapshot(client: Client, at: str | None) -> SnapshotToken | None:
     written = at.strip()
     if written[:1].isdigit():
         return client.corpus.get_snapshot(at=parse_past(written)).snapshot
-    return client.corpus.get_snapshot(written).snapshot if len(written) <= _LONGEST_NAME else SnapshotToken(written)
+    return client.corpus.get_snapshot(snapshot=written).snapshot
 
 
 def latest_snapshot(client: Client) -> SnapshotToken | None:

@@ -40,8 +40,10 @@ def forget(
     listed_before = _read_list(replay_list)
     with connection.open() as client:
         results, deleted = _forget(client, refs, dry_run=True)
-        # From here on by ID, so that whoever was shown is who is erased.
-        ids = [result.replay_ref for result in results if result.replay_ref]
+        settled = [result for result in results if result.status not in ("not_found", "ambiguous")]
+        ids = [result.replay_ref for result in settled if result.replay_ref]
+        # From here on by ID where there is one, so that whoever was shown is who is erased.
+        chosen = [result.replay_ref or result.ref for result in settled]
         if not dry_run:
             if new := [_named(result) for result in results if result.status in ("erased", "barred")]:
                 confirm(f"Forget {listed(new, 20)} in {connection.describe()}?", yes=yes)
@@ -49,9 +51,9 @@ def forget(
                 with replacing(replay_list) as file:
                     file.writelines(f"{ref}\n" for ref in dict.fromkeys([*listed_before, *ids]))
             # Even with nobody to erase, the call ends a wipe of the files that an earlier one could not.
-            _, deleted = _forget(client, ids or refs[:1], dry_run=False)
+            _, deleted = _forget(client, chosen or refs[:1], dry_run=False)
 
-    nobody += [result.ref for result in results if not result.replay_ref]
+    nobody += [result.ref for result in results if result.status == "not_found"]
     if as_json:
         tables = [{"table": table, "rows": rows} for table, rows in sorted(deleted.items())]
         output.print_json({"dry_run": dry_run, "results": [each.to_dict() for each in results], "deleted": tables})
@@ -63,7 +65,13 @@ def forget(
             note("Keep these IDs, and forget them again if you restore a backup. --replay-list FILE collects them.")
     if nobody:
         note(f"Nobody in the corpus holds {listed(nobody)}. To bar an account, give github:id:NUMBER.", "yellow")
-    return ExitCode.of(anything=bool(ids), everything=not nobody)
+    for result in results:
+        if result.status == "ambiguous":
+            holders = listed([f"{each.ref} (now {each.login})" for each in result.candidates], 20)
+            note(f"{result.ref} has belonged to more than one account. Give the ID that you mean: {holders}.", "yellow")
+        elif result.status == "erased" and not result.replay_ref:
+            note(f"The corpus has no ID for {result.ref}. To bar the account too, give github:id:NUMBER.", "yellow")
+    return ExitCode.of(anything=bool(settled), everything=not nobody and len(settled) == len(results))
 
 
 def _forget(client: Client, refs: list[str], *, dry_run: bool) -> tuple[list[ForgetResult], Counter[str]]:
@@ -84,7 +92,7 @@ def _read_list(path: Path | None) -> list[str]:
 
 
 def _named(result: ForgetResult) -> str:
-    return f"{result.login} ({result.replay_ref})" if result.login else result.replay_ref
+    return f"{result.login} ({result.replay_ref or 'no known ID'})" if result.login else result.replay_ref
 
 
 def _outcome(result: ForgetResult, dry_run: bool) -> str:

@@ -14,6 +14,7 @@ from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends
 from gitcontribute_server.corpus.history.schema import is_closed
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.paging import Page, Position
+from gitcontribute_server.corpus.read.snapshot_names import token_of
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import (
     actor_logins,
@@ -61,7 +62,8 @@ _REPOSITORY_NAMES = Query(
 
 def list_changes(view: View, request: pb.ListChangesRequest) -> pb.ListChangesResponse:
     if not request.since:
-        raise InvalidArgumentError("since is missing. Give the earlier snapshot, such as one from GetSnapshot.")
+        raise InvalidArgumentError("since is missing. Give the earlier snapshot's name or token.")
+    request.since = token_of(view, view.tokens, request.since)  # so that a cursor binds the snapshot, and not its name
     page = Page(view, request)
     ends = Ends(View(view, view.tokens, sees_viewer_scope=view.sees_viewer_scope, snapshot=request.since), view)
     ends.earlier.hides_private_names = view.hides_private_names

@@ -1,5 +1,6 @@
 """What the writes that make no revision share: the lock, and deletions that can be counted first."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,11 +9,14 @@ from sqlalchemy import ColumnElement, Table, delete, func, select, update
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
+from gitcontribute_server.corpus.projects import schema as projects
+from gitcontribute_server.corpus.read.snapshot_names import token_of
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.sql import Query
 from gitcontribute_server.corpus.store import Corpus
 
-TABLES = [table for table in vars(schema).values() if isinstance(table, Table)]
+TABLES = [table for module in (schema, projects) for table in vars(module).values() if isinstance(table, Table)]
+"""Those that hold facts."""
 
 # On PostgreSQL this row's lock is the write lock.
 _LOCK = Query(update(schema.corpus).values(revision=schema.corpus.c.revision))
@@ -24,7 +28,7 @@ def editing(corpus: Corpus, *, snapshot: str = "", dry_run: bool = False) -> Ite
     with corpus.database.reading() if dry_run else corpus.database.writing() as session:
         if not dry_run:
             session.run(_LOCK)
-        yield View(session, corpus.tokens, sees_viewer_scope=True, snapshot=snapshot)
+        yield View(session, corpus.tokens, sees_viewer_scope=True, snapshot=token_of(session, corpus.tokens, snapshot))
 
 
 class Deletion:
@@ -37,11 +41,8 @@ class Deletion:
 
 
 def delete_rows(view: View, deletions: Iterable[Deletion], *, dry_run: bool, **values: Any) -> list[pb.DeletedRows]:
-    if view.dialect.name == "postgresql":
-        # Unlike a read, these go through whole tables. Planned as a read is, they take quadratic time.
-        view.cursor.execute("SET LOCAL enable_seqscan = on; SET LOCAL enable_nestloop = off")
-    counts = {
-        each.table.name: view.scalar(each.count, **values) if dry_run else view.run(each.delete, **values).rowcount
-        for each in deletions
-    }
+    counts: Counter[str] = Counter()
+    for each in deletions:
+        rows = view.scalar(each.count, **values) if dry_run else view.run(each.delete, **values).rowcount
+        counts[each.table.name] += rows
     return [pb.DeletedRows(table=table, rows=rows) for table, rows in sorted(counts.items()) if rows]

@@ -1,118 +1,132 @@
 """Erasure, the one exception to history: an actor's own records leave every revision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, Table, Text, delete, except_, func, insert, null, or_, select, update
+from sqlalchemy import Text, delete, func, insert, null, or_, select, update
 
-from gitcontribute import StorageUnavailableError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.database import Database
-from gitcontribute_server.corpus.history.deleting import TABLES, Deletion, delete_rows, editing
-from gitcontribute_server.corpus.history.schema import pending_wipes
+from gitcontribute_server.corpus.history.deleting import TABLES, editing
+from gitcontribute_server.corpus.history.erased_rows import erase_rows
+from gitcontribute_server.corpus.history.wiping import note_wipe_is_due, wipe_files
 from gitcontribute_server.corpus.jobs.erasure import forget_in_jobs
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.actors import load_actors
 from gitcontribute_server.corpus.read.recall import is_forgotten
 from gitcontribute_server.corpus.read.view import View
-from gitcontribute_server.corpus.schema import (
-    OPEN,
-    actor_ids,
-    actor_logins,
-    actor_nodes,
-    forgotten,
-    observations,
-    payloads,
-    period_versions,
-    repository_versions,
-    set_members,
-)
-from gitcontribute_server.corpus.sql import Query, one_of, string
+from gitcontribute_server.corpus.record.schema import UNKNOWN_ID, viewers
+from gitcontribute_server.corpus.record.viewers import anonymous_grant, viewer_tombstone
+from gitcontribute_server.corpus.schema import actor_logins, actor_nodes, forgotten, is_open, observations
+from gitcontribute_server.corpus.sql import Query, number, one_of, string
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.refs import Ref, parse_ref
 
-_observation, _repository, _login = observations.c, repository_versions.c, actor_logins.c
+_viewer, _login = viewers.c, actor_logins.c
 
-
-def _is_theirs(table: Table) -> ColumnElement[bool]:
-    """The actors' own rows, and those of others' contributions that were read within one of them."""
-    own = one_of(table.c.actor_id, "ids")
-    if "organization_id" not in table.c:
-        return own
-    return or_(own, one_of(func.coalesce(table.c.organization_id, names.NOBODY), "ids"))
-
-
-_OWNED = select(_repository.database_id).where(or_(one_of(_repository.owner_id, "ids"), _repository.owner_id.is_(None)))
-_UNMENTIONED = except_(
-    _OWNED.correlate(None),
-    *(
-        select(table.c.repository_id).where(table.c.repository_id.in_(_OWNED.correlate(None)), ~_is_theirs(table))
-        for table in TABLES
-        if "repository_id" in table.c
-    ),
-)
-_THEIR_PAYLOADS = except_(
-    select(_observation.payload_id).where(_is_theirs(observations)),
-    select(_observation.payload_id).where(~_is_theirs(observations)),
-)
-_DELETIONS = [
-    Deletion(repository_versions, _repository.database_id.in_(_UNMENTIONED)),
-    Deletion(payloads, payloads.c.id.in_(_THEIR_PAYLOADS)),
-    *(Deletion(table, _is_theirs(table)) for table in TABLES if "actor_id" in table.c and table is not payloads),
-    Deletion(actor_ids, one_of(actor_ids.c.id, "ids")),
-]
-_UNLINK_MENTIONS = [
-    Query(update(column.table).where(one_of(column, "ids")).values({column: null()}))
-    for column in (_repository.owner_id, set_members.c.member_id)
-]
-
+_HOLDERS = Query(select(_login.actor_id).where(_login.login_key == string("login"), is_open(actor_logins)))
 _NODES = Query(select(actor_nodes.c.node_id).where(one_of(actor_nodes.c.actor_id, "ids")))
-_LOGINS = Query(
-    select(_login.login_key).where(one_of(_login.actor_id, "ids"), _login.latest_holder == 1, _login.until == OPEN)
+_VIEWERS = Query(select(_viewer.login_key, _viewer.database_id))
+_UNLIST_VIEWER = Query(
+    delete(viewers).where(
+        _viewer.login_key == string("login"),
+        or_(_viewer.database_id == number("id"), _viewer.database_id == UNKNOWN_ID),
+    )
 )
-_GRANTS = Query(
-    select(_observation.grant_key).distinct().where(one_of(func.lower(_observation.viewer, type_=Text), "logins"))
-)
+_BY_VIEWER = {
+    table: one_of(func.lower(table.c.viewer, type_=Text), "logins") for table in TABLES if "viewer" in table.c
+}
+_GRANTS = Query(select(observations.c.grant_key).distinct().where(_BY_VIEWER[observations]))
 _REPLACE_GRANT = Query(
-    update(observations).where(_observation.grant_key == string("old")).values(grant_key=string("new"))
+    update(observations).where(observations.c.grant_key == string("old")).values(grant_key=string("new"))
 )
-_DROP_VIEWERS = [
-    Query(update(table).where(one_of(func.lower(table.c.viewer, type_=Text), "logins")).values(viewer=null()))
-    for table in (observations, period_versions)
-]
+_DROP_VIEWERS = [Query(update(table).where(theirs).values(viewer=null())) for table, theirs in _BY_VIEWER.items()]
 _BAR = Query(insert(forgotten))
-_WIPE_IS_DUE = Query(select(pending_wipes.c.id))
-_WIPE_DUE, _WIPE_DONE = Query(insert(pending_wipes)), Query(delete(pending_wipes))
+_BARRED = Query(select(forgotten.c.digest).where(one_of(forgotten.c.digest, "digests")))
+
+
+@dataclass
+class _Account:
+    """What the corpus holds of one account: an actor, the logins under which its token read, both or neither."""
+
+    actor: pb.Actor
+    actor_id: int | None = None
+    viewer_logins: list[str] = field(default_factory=list)
+
+    @property
+    def identities(self) -> list[int | str]:
+        given: tuple[int | str, ...] = self.actor.database_id.value, self.actor.node_id.value
+        return [identity for identity in given if identity]
+
+    @property
+    def replay_ref(self) -> str:
+        if self.actor.database_id.value:
+            return f"github:id:{self.actor.database_id.value}"
+        return f"github:node:{self.actor.node_id.value}" if self.actor.node_id.value else ""
+
+    @property
+    def login(self) -> str:
+        return self.actor.login or next(iter(self.viewer_logins), "")
 
 
 def forget_actors(corpus: Corpus, request: pb.ForgetActorsRequest) -> pb.ForgetActorsResponse:
     refs = [parse_ref(text) for text in request.refs]
+    response, doomed = pb.ForgetActorsResponse(), []
     with editing(corpus, dry_run=request.dry_run) as view:
-        matches = names.resolve_refs(view, refs)
-        known = load_actors(view, (match.actor_id for match in matches))
-        response, doomed = pb.ForgetActorsResponse(), []
-        for text, ref, match in zip(request.refs, refs, matches, strict=True):
-            actor = known.get(match.actor_id) or _stranger(ref)
-            status = _status(view, actor)
-            response.results.add(ref=text, status=status, login=actor.login, replay_ref=_replay_ref(actor))
-            if status in (pb.FORGET_STATUS_ERASED, pb.FORGET_STATUS_BARRED):
-                doomed.append(actor)
+        for text, ref in zip(request.refs, refs, strict=True):
+            accounts = _accounts(view, ref)
+            result = response.results.add(ref=text, status=_status(view, ref, accounts))
+            if result.status == pb.FORGET_STATUS_AMBIGUOUS:
+                for each in accounts:
+                    result.candidates.add(ref=each.replay_ref, login=each.login)
+            elif accounts:
+                result.login, result.replay_ref = accounts[0].login, accounts[0].replay_ref
+            if result.status in (pb.FORGET_STATUS_ERASED, pb.FORGET_STATUS_BARRED):
+                doomed += accounts
+        ids = {account.actor_id for account in doomed if account.actor_id}
         if doomed and not request.dry_run:
-            _bar(view, doomed, list(known))
-            forget_in_jobs(view, doomed)
-            _remove_mentions_as_viewer(view, list(known))
-            if corpus.database.path and not view.rows(_WIPE_IS_DUE):
-                view.run(_WIPE_DUE, id=1)
-        if known:
-            response.deleted.extend(delete_rows(view, _DELETIONS, dry_run=request.dry_run, ids=list(known)))
-            for unlink in () if request.dry_run else _UNLINK_MENTIONS:
-                view.run(unlink, ids=list(known))
+            _bar(view, doomed, list(ids))
+            forget_in_jobs(view, [account.actor for account in doomed])
+            _remove_mentions_as_viewer(view, doomed)
+            note_wipe_is_due(view)
+        if ids:
+            response.deleted.extend(erase_rows(view, ids, dry_run=request.dry_run))
     if not request.dry_run:
-        _wipe_files(corpus.database)
+        wipe_files(corpus.database)
     return response
 
 
+def _accounts(view: View, ref: Ref) -> list[_Account]:
+    """The one that an ID names, or every one that was seen under a login."""
+    listed: dict[str, set[int]] = {}
+    for login, database_id in view.rows(_VIEWERS):
+        listed.setdefault(login, set()).add(database_id)
+
+    def account(actor: pb.Actor, actor_id: int | None = None) -> _Account:
+        aliases = {alias.lower() for alias in actor.aliases}
+        own = [
+            login
+            for login, ids in listed.items()
+            if actor.database_id.value in ids - {UNKNOWN_ID} or (login in aliases and ids == {UNKNOWN_ID})
+        ]
+        return _Account(actor, actor_id, own)
+
+    def by_id(wanted: Ref) -> _Account:
+        [match] = names.resolve_refs(view, [wanted])
+        actor = load_actors(view, [match.actor_id]).get(match.actor_id)
+        return account(actor, match.actor_id) if actor else account(_stranger(wanted))
+
+    if not ref.login:
+        return [by_id(ref)]
+    holders = {actor_id for (actor_id,) in view.rows(_HOLDERS, login=ref.login)}
+    holders = holders or {names.resolve_refs(view, [ref])[0].actor_id}  # a bare node ID looks like a login
+    found = [account(actor, actor_id) for actor_id, actor in sorted(load_actors(view, holders).items())]
+    others = listed.get(ref.login, set()) - {UNKNOWN_ID, *(each.actor.database_id.value for each in found)}
+    found += [by_id(Ref(database_id=database_id)) for database_id in sorted(others)]
+    return found or ([_Account(pb.Actor(), viewer_logins=[ref.login])] if ref.login in listed else [])
+
+
 def _stranger(ref: Ref) -> pb.Actor:
-    """An account that the corpus does not hold, with such IDs as the ref gives."""
+    """An account that is no actor of the corpus, with such IDs as the ref gives."""
     actor = pb.Actor()
     if ref.database_id:
         actor.database_id.value = ref.database_id
@@ -121,56 +135,37 @@ def _stranger(ref: Ref) -> pb.Actor:
     return actor
 
 
-def _identities(actor: pb.Actor) -> list[int | str]:
-    given: tuple[int | str, ...] = actor.database_id.value, actor.node_id.value
-    return [identity for identity in given if identity]
-
-
-def _status(view: View, actor: pb.Actor) -> pb.ForgetStatus.ValueType:
-    if actor.key:
+def _status(view: View, ref: Ref, accounts: Sequence[_Account]) -> pb.ForgetStatus.ValueType:
+    had_forgotten_holder = bool(ref.login) and is_forgotten(view, f"login:{ref.login}")
+    if not accounts:
+        return pb.FORGET_STATUS_ALREADY_FORGOTTEN if had_forgotten_holder else pb.FORGET_STATUS_NOT_FOUND
+    if len(accounts) > 1 or (had_forgotten_holder and accounts[0].replay_ref):
+        return pb.FORGET_STATUS_AMBIGUOUS
+    [account] = accounts
+    if account.actor_id or account.viewer_logins:
         return pb.FORGET_STATUS_ERASED
-    if not (identities := _identities(actor)):
-        return pb.FORGET_STATUS_NOT_FOUND
-    return pb.FORGET_STATUS_ALREADY_FORGOTTEN if is_forgotten(view, identities[0]) else pb.FORGET_STATUS_BARRED
+    return pb.FORGET_STATUS_ALREADY_FORGOTTEN if is_forgotten(view, account.identities[0]) else pb.FORGET_STATUS_BARRED
 
 
-def _replay_ref(actor: pb.Actor) -> str:
-    if actor.database_id.value:
-        return f"github:id:{actor.database_id.value}"
-    return f"github:node:{actor.node_id.value}" if actor.node_id.value else ""
+def _bar(view: View, accounts: Iterable[_Account], ids: list[int]) -> None:
+    """A login's hash bars nobody. It tells a repeated request from one for the login's next holder."""
+    tombstone = view.tokens.tombstone
+    digests = {tombstone(node_id) for (node_id,) in view.rows(_NODES, ids=ids)}
+    for account in accounts:
+        digests.update(map(tombstone, account.identities))
+        digests.update(tombstone(f"login:{each.lower()}") for each in (*account.actor.aliases, *account.viewer_logins))
+        if not account.identities:
+            digests.update(viewer_tombstone(view.tokens, login) for login in account.viewer_logins)
+    digests -= {digest for (digest,) in view.rows(_BARRED, digests=list(digests))}
+    view.run_many(_BAR, [{"digest": digest} for digest in digests])
 
 
-def _bar(view: View, actors: Sequence[pb.Actor], ids: list[int]) -> None:
-    identities = {identity for actor in actors for identity in _identities(actor)}
-    identities.update(node_id for (node_id,) in view.rows(_NODES, ids=ids))
-    new = [identity for identity in identities if not is_forgotten(view, identity)]
-    view.run_many(_BAR, [{"digest": view.tokens.tombstone(identity)} for identity in new])
-
-
-def _remove_mentions_as_viewer(view: View, ids: list[int]) -> None:
-    """What an actor's token read bears its login. Grants that were equal stay equal, so changes are still found."""
-    if logins := [login for (login,) in view.rows(_LOGINS, ids=ids)]:
+def _remove_mentions_as_viewer(view: View, accounts: Iterable[_Account]) -> None:
+    """What an account's token read bears its login."""
+    own = [{"login": login, "id": each.actor.database_id.value} for each in accounts for login in each.viewer_logins]
+    if logins := [each["login"] for each in own]:
         grants = [grant for (grant,) in view.rows(_GRANTS, logins=logins) if grant]
-        view.run_many(_REPLACE_GRANT, [{"old": grant, "new": view.tokens.tombstone(grant)[:16]} for grant in grants])
+        view.run_many(_REPLACE_GRANT, [{"old": grant, "new": anonymous_grant(view.tokens, grant)} for grant in grants])
         for drop in _DROP_VIEWERS:
             view.run(drop, logins=logins)
-
-
-def _wipe_files(database: Database) -> None:
-    """SQLite leaves deleted rows in free space and in its log. This also ends a wipe that an earlier call could not."""
-    with database.write_lock(), database.outside_transaction() as session:
-        if not session.rows(_WIPE_IS_DUE):
-            return
-        unfinished = f"The actors are in no read any more, but their bytes may still be in {database.name}"
-        try:
-            with database.mapped_errors():
-                session.cursor.execute("VACUUM")
-                # It waits for readers as long as any statement waits for a lock.
-                [(blocked, _, _)] = session.cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-        except StorageUnavailableError as error:
-            raise StorageUnavailableError(f"{unfinished}. {error.message} Mend that, and forget them again.") from error
-        if blocked:
-            raise StorageUnavailableError(
-                f"{unfinished}: another program keeps a read open. Close it, and forget them again."
-            )
-        session.run(_WIPE_DONE)
+        view.run_many(_UNLIST_VIEWER, own)

@@ -5,8 +5,8 @@ from sqlalchemy import ColumnElement, Table, and_, except_, exists, or_, select,
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.deleting import TABLES, Deletion, delete_rows, editing
-from gitcontribute_server.corpus.history.schema import snapshot_names
 from gitcontribute_server.corpus.history.snapshots import first_snapshot_from
+from gitcontribute_server.corpus.read.schema import snapshot_names
 from gitcontribute_server.corpus.schema import coverage, facet_heads, observations, payloads, period_versions, revisions
 from gitcontribute_server.corpus.sql import Query, number
 from gitcontribute_server.corpus.store import Corpus
@@ -51,6 +51,9 @@ def prune(corpus: Corpus, request: pb.PruneRequest) -> pb.PruneResponse:
     before = times.micros(request.before)
     with editing(corpus, dry_run=request.dry_run) as view:
         floor = first_snapshot_from(view, before)[0].revision
+        if view.dialect.name == "postgresql":
+            # Unlike a read, pruning goes through whole tables. Planned as a read is, it takes quadratic time.
+            view.cursor.execute("SET LOCAL enable_seqscan = on; SET LOCAL enable_nestloop = off")
         deleted = delete_rows(view, _DELETIONS, dry_run=request.dry_run, floor=floor, before=before)
         return pb.PruneResponse(
             snapshots=sum(each.rows for each in deleted if each.table == revisions.name),

@@ -1,6 +1,5 @@
 """Snapshots by time and by name."""
 
-import re
 from functools import lru_cache
 
 from sqlalchemy import delete, func, insert, select
@@ -8,8 +7,9 @@ from sqlalchemy import delete, func, insert, select
 from gitcontribute import AlreadyExistsError, InvalidArgumentError, NotFoundError, SnapshotExpiredError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.deleting import editing
-from gitcontribute_server.corpus.history.schema import snapshot_names
 from gitcontribute_server.corpus.read.paging import Page, in_order
+from gitcontribute_server.corpus.read.schema import snapshot_names
+from gitcontribute_server.corpus.read.snapshot_names import NAME, named_commit
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import revisions
 from gitcontribute_server.corpus.sql import Query, number, string
@@ -18,7 +18,6 @@ from gitcontribute_server.corpus.tokens import Commit
 from gitcontribute_server.model import times
 from gitcontribute_server.model.cells import spelt_time
 
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._-]{0,35}")  # unlike a time it begins with a letter, and a token is longer
 _CLOCK_SKEW = 5 * times.SECOND
 
 _revision, _named = revisions.c, snapshot_names.c
@@ -27,7 +26,6 @@ _NAMED = _COMMITS.join(snapshot_names, _named.number == _revision.number)
 _LAST_BY = Query(_COMMITS.where(_revision.committed_at <= number("at")).order_by(_revision.number.desc()).limit(1))
 _NEXT = Query(_COMMITS.where(_revision.number > number("after")).order_by(_revision.number).limit(1))
 _COMMITTED_AT = Query(select(_revision.committed_at).where(_revision.number == number("wanted")))
-_BY_NAME = Query(_NAMED.where(_named.name == string("name")))
 _NAMES_OF = Query(select(_named.name).where(_named.number == number("wanted")).order_by(_named.name))
 _LISTED = _NAMED.add_columns(_named.name).where(_named.number <= number("revision"))
 _PAGES = {resumed: Query(in_order(_LISTED, [_named.number, _named.name], resumed=resumed)) for resumed in (False, True)}
@@ -67,10 +65,10 @@ def list_snapshots(view: View, request: pb.ListSnapshotsRequest) -> pb.ListSnaps
 def name_snapshot(corpus: Corpus, request: pb.NameSnapshotRequest) -> pb.NameSnapshotResponse:
     name = _checked(request.name)
     with editing(corpus, snapshot=request.snapshot) as view:
-        holder = view.scalar(_BY_NAME, name=name)
+        holder = named_commit(view, name)
         if holder is None:
             view.run(_ADD, name=name, number=view.commit.revision)
-        elif holder != view.commit.revision:
+        elif holder != view.commit:
             raise AlreadyExistsError(f"Another snapshot is named {name}. Choose another name, or remove that first.")
         at = committed_at(view, view.commit)
         return pb.NameSnapshotResponse(name=name, snapshot=view.token, committed_at=times.stamp(at))
@@ -114,13 +112,13 @@ def _commit_at(view: View, at: int) -> Commit:
 
 
 def _named_commit(view: View, name: str) -> Commit:
-    if rows := view.rows(_BY_NAME, name=_checked(name)):
-        return Commit(*rows[0][:2])
+    if commit := named_commit(view, _checked(name)):
+        return commit
     raise NotFoundError(f"No snapshot is named {name}.")
 
 
 def _checked(name: str) -> str:
-    if not _NAME.fullmatch(name):
+    if not NAME.fullmatch(name):
         raise InvalidArgumentError(
             f"{name[:60]!r} is no snapshot name. Write a letter, then up to 35 letters, digits, '.', '_' or '-'."
         )

@@ -9,6 +9,7 @@ from gitcontribute_server.corpus.record.identity import ActorState, Identities
 from gitcontribute_server.corpus.record.periods import record_period
 from gitcontribute_server.corpus.record.repositories import record_repositories
 from gitcontribute_server.corpus.record.sets import record_set
+from gitcontribute_server.corpus.record.viewers import record_viewers
 from gitcontribute_server.corpus.schema import GLOBAL
 from gitcontribute_server.corpus.tokens import Tokens
 from gitcontribute_server.corpus.write import Write
@@ -35,6 +36,7 @@ def record(write: Write, tokens: Tokens, batch: Sequence[Findings]) -> Recorded:
         for reading in (whole.public, whole)
         if reading
     ]
+    record_viewers(write, tokens, (reading for _, reading in readings))
     _record_mentions(write, identities, [reading for _, reading in readings])
 
     evidence = Evidence(
