@@ -557,12 +557,14 @@ class ForgetStatus(StrEnum):
     BARRED = "barred"
     """The corpus has not seen this ID, and now never stores it."""
     ALREADY_FORGOTTEN = "already_forgotten"
-    """This ID was forgotten before."""
+    """This ID was forgotten before, or the account that held this login was."""
     NOT_FOUND = "not_found"
     """No actor holds this login, so nothing was erased or barred. Give the account's ID to bar it."""
+    AMBIGUOUS = "ambiguous"
+    """More than one account was seen under this login, so nothing was erased. Give the ref of one of `candidates`."""
 
 
-ForgetStatusText = Literal["erased", "barred", "already_forgotten", "not_found"]
+ForgetStatusText = Literal["erased", "barred", "already_forgotten", "not_found", "ambiguous"]
 
 
 class ExportFormat(StrEnum):

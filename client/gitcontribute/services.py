@@ -935,7 +935,8 @@ class Corpus:
         """Erases actors' own records from every snapshot, and never stores them again. If it fails, repeat it.
 
         Args:
-            refs: 1 to 100 refs, as for GetActors. A login names its latest observed holder.
+            refs: 1 to 100 refs, as for GetActors. A login must have had only one observed holder. The owner of a
+                token that read for the corpus is found too, though it was never synced.
             dry_run: Only say what would happen.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
@@ -1619,7 +1620,8 @@ class AsyncCorpus:
         """Erases actors' own records from every snapshot, and never stores them again. If it fails, repeat it.
 
         Args:
-            refs: 1 to 100 refs, as for GetActors. A login names its latest observed holder.
+            refs: 1 to 100 refs, as for GetActors. A login must have had only one observed holder. The owner of a
+                token that read for the corpus is found too, though it was never synced.
             dry_run: Only say what would happen.
             timeout: How long the call may take, in seconds. Default: the client's.
         """

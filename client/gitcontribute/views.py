@@ -201,6 +201,7 @@ _FORGET_STATUS = {
     pb.FORGET_STATUS_BARRED: ForgetStatus.BARRED,
     pb.FORGET_STATUS_ALREADY_FORGOTTEN: ForgetStatus.ALREADY_FORGOTTEN,
     pb.FORGET_STATUS_NOT_FOUND: ForgetStatus.NOT_FOUND,
+    pb.FORGET_STATUS_AMBIGUOUS: ForgetStatus.AMBIGUOUS,
 }
 _SOURCE_API = {pb.SOURCE_API_GRAPHQL: SourceApi.GRAPHQL, pb.SOURCE_API_REST: SourceApi.REST}
 _VERDICT = {pb.VERDICT_YES: Verdict.YES, pb.VERDICT_NO: Verdict.NO, pb.VERDICT_UNDETERMINED: Verdict.UNDETERMINED}
@@ -1191,11 +1192,28 @@ class ForgetActorsResponse(View[pb.ForgetActorsResponse]):
         return Rows(DeletedRows, self._message.deleted)
 
 
+class ForgetCandidate(View[pb.ForgetCandidate]):
+    """An account that a login may stand for."""
+
+    __slots__ = ()
+    _fields = ("ref", "login")
+
+    @property
+    def ref(self) -> str:
+        """`github:id:<number>`, or `github:node:<ID>` if the number is unknown."""
+        return self._message.ref
+
+    @property
+    def login(self) -> str:
+        """Its latest login."""
+        return self._message.login
+
+
 class ForgetResult(View[pb.ForgetResult]):
     """What became of one ref."""
 
     __slots__ = ()
-    _fields = ("ref", "status", "login", "replay_ref")
+    _fields = ("ref", "status", "login", "replay_ref", "candidates")
 
     @property
     def ref(self) -> str:
@@ -1215,9 +1233,14 @@ class ForgetResult(View[pb.ForgetResult]):
     @property
     def replay_ref(self) -> str:
         """`github:id:<number>`, or `github:node:<ID>` if the number is unknown. Keep it, and forget it again after
-        restoring a backup: the corpus keeps only a hash. Empty if not found.
+        restoring a backup: the corpus keeps only a hash. Empty if the corpus does not know the ID.
         """
         return self._message.replay_ref
+
+    @property
+    def candidates(self) -> Sequence[ForgetCandidate]:
+        """If the ref is ambiguous: the accounts that were seen under the login, less any that were forgotten."""
+        return Rows(ForgetCandidate, self._message.candidates)
 
 
 class GetActorFacetsResponse(View[pb.GetActorFacetsResponse]):

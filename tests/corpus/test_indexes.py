@@ -10,8 +10,9 @@ from support.plans import watching_plans
 from support.reading import SEVEN_FACETS, YEAR_2025, read_facet, utc
 
 ADA = "ada-example"
-SMALL_READS = {"corpus", "facet_names", "viewers", "revisions"}
-"""Three tiny tables. The latest revision is the last by the primary key, which SQLite calls a scan."""
+FROM_PROJECTS = {"sources": ["github_repository"]}
+SMALL_READS = {"corpus", "facet_names", "viewers", "project_lists", "project_repositories", "revisions"}
+"""Tiny tables, the lists of a call about all projects, and the latest revision, whose look-up SQLite calls a scan."""
 
 
 @pytest.fixture
@@ -76,7 +77,15 @@ def hot_calls(hub, client, old):
                 *("set_members_by_closing", "set_members_by_opening", "period_versions_by_opening"),
             ],
         ),
+        (lambda: corpus.list_changes(old, page_size=1000), ["project_items_by_opening", "project_items_by_closing"]),
         (client.github.list_jobs, ["jobs_by_start"]),
+        (
+            lambda: list(client.github.watch_job(client.github.start_job([ADA]).job.id)),
+            ["jobs_running", "job_accounts_unfinished"],
+        ),
+        (lambda: items([ADA], **FROM_PROJECTS), ["project_items_by_actor"]),
+        (lambda: items(kinds=["merge"], **FROM_PROJECTS), ["project_items_by_kind"]),
+        (lambda: items(repositories=[repository], **FROM_PROJECTS), ["project_items_by_repository"]),
         (
             lambda: corpus.forget_actors([ADA], dry_run=True),
             ["actor_nodes_by_actor", "observations_by_organization", "total_versions_by_repository"],

@@ -47,7 +47,8 @@ def statuses(response):
 
 def test_no_table_keeps_a_row_of_the_actor(hub, client, corpus, sync, ada):
     hub.rename(ada, "lovelace")
-    sync("lovelace", "bob", facets=["profile"])
+    sync("lovelace", "bob", facets=["profile", "repositories_owned"])
+    ada.repositories[0].name = "engine-two"
     hub.edit(ada, login="countess", name="Augusta Byron")
     sync("countess", "bob")
     ada_id = internal_id(corpus, ada)

@@ -176,6 +176,7 @@ from gitcontribute.v1.coverage_pb2 import (
 )
 from gitcontribute.v1.erasure_pb2 import (
     FORGET_STATUS_ALREADY_FORGOTTEN,
+    FORGET_STATUS_AMBIGUOUS,
     FORGET_STATUS_BARRED,
     FORGET_STATUS_ERASED,
     FORGET_STATUS_NOT_FOUND,
@@ -183,6 +184,7 @@ from gitcontribute.v1.erasure_pb2 import (
     DeletedRows,
     ForgetActorsRequest,
     ForgetActorsResponse,
+    ForgetCandidate,
     ForgetResult,
     ForgetStatus,
     PruneRequest,
@@ -502,6 +504,7 @@ __all__ = [
     "FACET_TEAMS",
     "FACET_UNSPECIFIED",
     "FORGET_STATUS_ALREADY_FORGOTTEN",
+    "FORGET_STATUS_AMBIGUOUS",
     "FORGET_STATUS_BARRED",
     "FORGET_STATUS_ERASED",
     "FORGET_STATUS_NOT_FOUND",
@@ -596,6 +599,7 @@ __all__ = [
     "FacetStats",
     "ForgetActorsRequest",
     "ForgetActorsResponse",
+    "ForgetCandidate",
     "ForgetResult",
     "ForgetStatus",
     "GetActorFacetsRequest",

@@ -9,7 +9,6 @@ from sqlalchemy import BigInteger, cast, extract, func, select
 from gitcontribute import HostMismatchError
 from gitcontribute_server.corpus import formats, schema
 from gitcontribute_server.corpus.database import Database
-from gitcontribute_server.corpus.read.snapshot_names import token_of
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.record.findings import Recorded, record
 from gitcontribute_server.corpus.sql import Query
@@ -46,10 +45,8 @@ class Corpus:
 
     @contextmanager
     def view(self, *, sees_viewer_scope: bool, snapshot: str = "", cursor: str = "") -> Iterator[View]:
-        """`snapshot` is a token or a name."""
         with self.database.reading() as session:
-            token = token_of(session, self.tokens, snapshot)
-            yield View(session, self.tokens, sees_viewer_scope=sees_viewer_scope, snapshot=token, cursor=cursor)
+            yield View(session, self.tokens, sees_viewer_scope=sees_viewer_scope, snapshot=snapshot, cursor=cursor)
 
     def latest_snapshot(self) -> str:
         with self.view(sees_viewer_scope=True) as view:

@@ -10,7 +10,6 @@ from sqlalchemy import ColumnElement, Table, delete, func, select, update
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.projects import schema as projects
-from gitcontribute_server.corpus.read.snapshot_names import token_of
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.sql import Query
 from gitcontribute_server.corpus.store import Corpus
@@ -28,7 +27,7 @@ def editing(corpus: Corpus, *, snapshot: str = "", dry_run: bool = False) -> Ite
     with corpus.database.reading() if dry_run else corpus.database.writing() as session:
         if not dry_run:
             session.run(_LOCK)
-        yield View(session, corpus.tokens, sees_viewer_scope=True, snapshot=token_of(session, corpus.tokens, snapshot))
+        yield View(session, corpus.tokens, sees_viewer_scope=True, snapshot=snapshot)
 
 
 class Deletion:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import select
 
 from gitcontribute import CursorMismatchError, InvalidSnapshotError, SnapshotExpiredError
+from gitcontribute_server.corpus.read.snapshot_names import token_of
 from gitcontribute_server.corpus.schema import PUBLIC_READERS, VIEWER_READERS, corpus, revisions
 from gitcontribute_server.corpus.sql import Query, Row, Session, number
 from gitcontribute_server.corpus.tokens import Commit, Tokens
@@ -31,7 +32,7 @@ class View(Session):
         self.sees_viewer_scope = sees_viewer_scope
         """Whether the caller may see facts of the viewer scope."""
         self.bookmark = tokens.read_cursor(cursor) if cursor else None
-        asked = tokens.read_snapshot(snapshot) if snapshot else None
+        asked = tokens.read_snapshot(token_of(session, tokens, snapshot)) if snapshot else None
         if self.bookmark and asked not in (None, self.bookmark.commit):
             raise CursorMismatchError(
                 "The cursor belongs to another snapshot. Pass the cursor alone: it holds its own."
