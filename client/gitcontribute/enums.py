@@ -96,7 +96,7 @@ class ErrorReason(StrEnum):
     INVALID_INTERVAL = "invalid_interval"
     """The interval is missing, empty, reversed or too long."""
     INVALID_SNAPSHOT = "invalid_snapshot"
-    """The snapshot token is cut, altered or from another corpus."""
+    """The snapshot token is cut, altered or from another corpus, or no snapshot has the name."""
     INVALID_CURSOR = "invalid_cursor"
     """The cursor is cut, altered or from another corpus."""
     CURSOR_MISMATCH = "cursor_mismatch"
@@ -573,8 +573,8 @@ class ExportFormat(StrEnum):
     JSONL = "jsonl"
     """JSON Lines: an object a line, with exact values."""
     CSV = "csv"
-    """CSV for spreadsheets. Null is an empty cell, text is quoted, and text that could be a formula gets a leading
-    `'`.
+    """CSV for spreadsheets. Null is an empty cell, text is quoted, and a `'` goes before what could run as a
+    formula.
     """
 
 

@@ -72,7 +72,7 @@ class InvalidIntervalError(GitContributeError):
 
 
 class InvalidSnapshotError(GitContributeError):
-    """The snapshot token is cut, altered or from another corpus."""
+    """The snapshot token is cut, altered or from another corpus, or no snapshot has the name."""
 
     reason = ErrorReason.INVALID_SNAPSHOT
 

@@ -270,7 +270,7 @@ class SearchActorsFields(TypedDict, total=False):
     order: SortOrder | SortOrderText | None
     """Default: ascending for login, else descending."""
     snapshot: SnapshotToken | str | None
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: Cursor | str | None
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: int | None
@@ -297,7 +297,7 @@ class Corpus:
         Args:
             refs: 1 to 100 logins (current or old, any case, `@x`, profile URLs), keys, node IDs or
                 `github:id:<number>`.
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(_GET_ACTORS, GetActorsResponse, {"refs": refs, "snapshot": snapshot}, timeout)
@@ -365,7 +365,7 @@ class Corpus:
             observed_before: Only those whose facet was last observed before this time.
             sort: Default: relevance with a query, else login.
             order: Default: ascending for login, else descending.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -421,7 +421,7 @@ class Corpus:
         Args:
             refs: 1 to 100 refs, as for GetActors.
             facets: Default: all.
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(
@@ -443,7 +443,7 @@ class Corpus:
 
         Args:
             uri: `gitcontribute://actor/{key}/facet/{facet}`. Any percent-encoded ref may stand for the key.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -481,7 +481,7 @@ class Corpus:
             organization: Required: a ref, as for GetActors.
             team: A team's slug: only its people, those of its child teams included. One that a complete list of teams
                 lacks is NOT_FOUND, which may also mean secret.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000.
             include_total: Also count all the items.
@@ -547,7 +547,7 @@ class Corpus:
                 mix.
             sort: Default: occurred_at.
             order: Default: descending.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -611,7 +611,7 @@ class Corpus:
             start: Only periods that end after this time.
             end: Only periods that start before this time.
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -682,7 +682,7 @@ class Corpus:
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key. The two never
                 mix.
             group_by: Empty: one sum of everything.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -757,7 +757,7 @@ class Corpus:
         Args:
             actor: A ref, as for GetActors.
             facet: Default: all.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -783,7 +783,7 @@ class Corpus:
         """Counts what the corpus holds.
 
         Args:
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(_GET_STATS, GetStatsResponse, {"snapshot": snapshot}, timeout)
@@ -804,10 +804,10 @@ class Corpus:
         """Lists what differs between two snapshots, where both observed it whole.
 
         Args:
-            since: Required: the earlier snapshot's token. GetSnapshot finds one by time or name.
+            since: Required: the earlier snapshot's token or name. GetSnapshot finds one by time.
             actors: Up to 100 refs: only these actors. A login stands for its holders at both snapshots. Default: all.
             kinds: Only these kinds. Default: all.
-            snapshot: The later snapshot's token. Empty: the cursor's, else the latest.
+            snapshot: The later snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -844,7 +844,7 @@ class Corpus:
             name: A name that NameSnapshot gave it, in any case.
             at: The snapshot that was current at this time. The future, the time before the corpus began and pruned
                 history are errors.
-            snapshot: A snapshot token.
+            snapshot: A snapshot's token or name.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(
@@ -863,7 +863,7 @@ class Corpus:
         """Lists the named snapshots.
 
         Args:
-            snapshot: A snapshot token: only it and earlier ones. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name: only it and earlier ones. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before.
             page_size: Default 50, at most 1,000.
             include_total: Also count all the items.
@@ -888,7 +888,7 @@ class Corpus:
         Args:
             name: A letter, then up to 35 letters, digits, `.`, `_` or `-`. Case is ignored. A name never moves: one
                 that another snapshot has is refused.
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(_NAME_SNAPSHOT, NameSnapshotResponse, {"name": name, "snapshot": snapshot}, timeout)
@@ -917,7 +917,7 @@ class Corpus:
 
         Args:
             format: Default: JSON Lines.
-            snapshot: A snapshot token. Empty: the latest when the export begins.
+            snapshot: A snapshot's token or name. Empty: the latest when the export begins.
             include_private: Also the names that only the GitHub token could see: private repositories, private
                 memberships and the viewer.
             timeout: How long the call may take, in seconds. Default: the client's.
@@ -978,7 +978,7 @@ class AsyncCorpus:
         Args:
             refs: 1 to 100 logins (current or old, any case, `@x`, profile URLs), keys, node IDs or
                 `github:id:<number>`.
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(_GET_ACTORS, GetActorsResponse, {"refs": refs, "snapshot": snapshot}, timeout)
@@ -1046,7 +1046,7 @@ class AsyncCorpus:
             observed_before: Only those whose facet was last observed before this time.
             sort: Default: relevance with a query, else login.
             order: Default: ascending for login, else descending.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1102,7 +1102,7 @@ class AsyncCorpus:
         Args:
             refs: 1 to 100 refs, as for GetActors.
             facets: Default: all.
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -1124,7 +1124,7 @@ class AsyncCorpus:
 
         Args:
             uri: `gitcontribute://actor/{key}/facet/{facet}`. Any percent-encoded ref may stand for the key.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1162,7 +1162,7 @@ class AsyncCorpus:
             organization: Required: a ref, as for GetActors.
             team: A team's slug: only its people, those of its child teams included. One that a complete list of teams
                 lacks is NOT_FOUND, which may also mean secret.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000.
             include_total: Also count all the items.
@@ -1228,7 +1228,7 @@ class AsyncCorpus:
                 mix.
             sort: Default: occurred_at.
             order: Default: descending.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1292,7 +1292,7 @@ class AsyncCorpus:
             start: Only periods that end after this time.
             end: Only periods that start before this time.
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1363,7 +1363,7 @@ class AsyncCorpus:
             organization_node_id: Empty: global periods. Else that organization's, by node ID or key. The two never
                 mix.
             group_by: Empty: one sum of everything.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1440,7 +1440,7 @@ class AsyncCorpus:
         Args:
             actor: A ref, as for GetActors.
             facet: Default: all.
-            snapshot: A snapshot token. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1466,7 +1466,7 @@ class AsyncCorpus:
         """Counts what the corpus holds.
 
         Args:
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(_GET_STATS, GetStatsResponse, {"snapshot": snapshot}, timeout)
@@ -1487,10 +1487,10 @@ class AsyncCorpus:
         """Lists what differs between two snapshots, where both observed it whole.
 
         Args:
-            since: Required: the earlier snapshot's token. GetSnapshot finds one by time or name.
+            since: Required: the earlier snapshot's token or name. GetSnapshot finds one by time.
             actors: Up to 100 refs: only these actors. A login stands for its holders at both snapshots. Default: all.
             kinds: Only these kinds. Default: all.
-            snapshot: The later snapshot's token. Empty: the cursor's, else the latest.
+            snapshot: The later snapshot's token or name. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
             page_size: Default 50, at most 1,000. A page of large items may be shorter.
             include_total: Also count all the items.
@@ -1527,7 +1527,7 @@ class AsyncCorpus:
             name: A name that NameSnapshot gave it, in any case.
             at: The snapshot that was current at this time. The future, the time before the corpus began and pruned
                 history are errors.
-            snapshot: A snapshot token.
+            snapshot: A snapshot's token or name.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -1546,7 +1546,7 @@ class AsyncCorpus:
         """Lists the named snapshots.
 
         Args:
-            snapshot: A snapshot token: only it and earlier ones. Empty: the cursor's, else the latest.
+            snapshot: A snapshot's token or name: only it and earlier ones. Empty: the cursor's, else the latest.
             cursor: The `next_cursor` of the page before.
             page_size: Default 50, at most 1,000.
             include_total: Also count all the items.
@@ -1571,7 +1571,7 @@ class AsyncCorpus:
         Args:
             name: A letter, then up to 35 letters, digits, `.`, `_` or `-`. Case is ignored. A name never moves: one
                 that another snapshot has is refused.
-            snapshot: A snapshot token. Empty: the latest.
+            snapshot: A snapshot's token or name. Empty: the latest.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -1602,7 +1602,7 @@ class AsyncCorpus:
 
         Args:
             format: Default: JSON Lines.
-            snapshot: A snapshot token. Empty: the latest when the export begins.
+            snapshot: A snapshot's token or name. Empty: the latest when the export begins.
             include_private: Also the names that only the GitHub token could see: private repositories, private
                 memberships and the viewer.
             timeout: How long the call may take, in seconds. Default: the client's.

@@ -2627,7 +2627,7 @@ class SearchActorsRequest(View[pb.SearchActorsRequest]):
 
     @property
     def snapshot(self) -> SnapshotToken | None:
-        """A snapshot token. Empty: the cursor's, else the latest."""
+        """A snapshot's token or name. Empty: the cursor's, else the latest."""
         return SnapshotToken._from_server(self._message.snapshot) if self._message.snapshot else None
 
     @property

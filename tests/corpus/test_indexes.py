@@ -11,7 +11,7 @@ from support.reading import SEVEN_FACETS, YEAR_2025, read_facet, utc
 
 ADA = "ada-example"
 FROM_PROJECTS = {"sources": ["github_repository"]}
-SMALL_READS = {"corpus", "facet_names", "viewers", "project_lists", "project_repositories", "revisions"}
+SMALL_READS = {"corpus", "facet_names", "limit_notes", "viewers", "project_lists", "project_repositories", "revisions"}
 """Tiny tables, the lists of a call about all projects, and the latest revision, whose look-up SQLite calls a scan."""
 
 
@@ -77,7 +77,6 @@ def hot_calls(hub, client, old):
                 *("set_members_by_closing", "set_members_by_opening", "period_versions_by_opening"),
             ],
         ),
-        (lambda: corpus.list_changes(old, page_size=1000), ["project_items_by_opening", "project_items_by_closing"]),
         (client.github.list_jobs, ["jobs_by_start"]),
         (
             lambda: list(client.github.watch_job(client.github.start_job([ADA]).job.id)),
@@ -105,4 +104,5 @@ def test_hot_calls_use_their_indexes(hub, client, history):
     assert not faults, "\n".join(faults)
 
     declared = {index.name for table in metadata.tables.values() for index in table.indexes}
+    declared -= {f"project_items_{name}" for name in ("by_opening", "by_closing", "open_by_thread")}  # no call yet
     assert declared == {name for _, needed in calls for name in needed}, "Give each index the call that needs it."

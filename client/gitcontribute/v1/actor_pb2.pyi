@@ -352,7 +352,7 @@ class GetActorsRequest(_message.Message):
     REFS_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.str
-    """A snapshot token. Empty: the latest."""
+    """A snapshot's token or name. Empty: the latest."""
     @_builtins.property
     def refs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """1 to 100 logins (current or old, any case, `@x`, profile URLs), keys, node IDs or `github:id:<number>`."""
@@ -499,7 +499,7 @@ class SearchActorsRequest(_message.Message):
     order: _common_pb2.SortOrder.ValueType
     """Default: ascending for login, else descending."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int

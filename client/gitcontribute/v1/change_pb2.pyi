@@ -217,9 +217,9 @@ class ListChangesRequest(_message.Message):
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
     HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
     since: _builtins.str
-    """Required: the earlier snapshot's token. GetSnapshot finds one by time or name."""
+    """Required: the earlier snapshot's token or name. GetSnapshot finds one by time."""
     snapshot: _builtins.str
-    """The later snapshot's token. Empty: the cursor's, else the latest."""
+    """The later snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int

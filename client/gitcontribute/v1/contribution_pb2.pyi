@@ -637,7 +637,7 @@ class SearchContributionsRequest(_message.Message):
     order: _common_pb2.SortOrder.ValueType
     """Default: descending."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int
@@ -812,7 +812,7 @@ class ListContributionPeriodsRequest(_message.Message):
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int
@@ -922,7 +922,7 @@ class SummarizeContributionsRequest(_message.Message):
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int

@@ -33,7 +33,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVALID_INTERVAL: _ErrorReason.ValueType  # 4
     """The interval is missing, empty, reversed or too long."""
     ERROR_REASON_INVALID_SNAPSHOT: _ErrorReason.ValueType  # 5
-    """The snapshot token is cut, altered or from another corpus."""
+    """The snapshot token is cut, altered or from another corpus, or no snapshot has the name."""
     ERROR_REASON_INVALID_CURSOR: _ErrorReason.ValueType  # 6
     """The cursor is cut, altered or from another corpus."""
     ERROR_REASON_CURSOR_MISMATCH: _ErrorReason.ValueType  # 7
@@ -115,7 +115,7 @@ ERROR_REASON_INVALID_URI: ErrorReason.ValueType  # 3
 ERROR_REASON_INVALID_INTERVAL: ErrorReason.ValueType  # 4
 """The interval is missing, empty, reversed or too long."""
 ERROR_REASON_INVALID_SNAPSHOT: ErrorReason.ValueType  # 5
-"""The snapshot token is cut, altered or from another corpus."""
+"""The snapshot token is cut, altered or from another corpus, or no snapshot has the name."""
 ERROR_REASON_INVALID_CURSOR: ErrorReason.ValueType  # 6
 """The cursor is cut, altered or from another corpus."""
 ERROR_REASON_CURSOR_MISMATCH: ErrorReason.ValueType  # 7

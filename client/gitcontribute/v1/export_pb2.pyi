@@ -28,7 +28,7 @@ class _ExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportFo
     EXPORT_FORMAT_JSONL: _ExportFormat.ValueType  # 1
     """JSON Lines: an object a line, with exact values."""
     EXPORT_FORMAT_CSV: _ExportFormat.ValueType  # 2
-    """CSV for spreadsheets. Null is an empty cell, text is quoted, and text that could be a formula gets a leading `'`."""
+    """CSV for spreadsheets. Null is an empty cell, text is quoted, and a `'` goes before what could run as a formula."""
 
 class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
     """How an export's rows are written."""
@@ -38,7 +38,7 @@ EXPORT_FORMAT_UNSPECIFIED: ExportFormat.ValueType  # 0
 EXPORT_FORMAT_JSONL: ExportFormat.ValueType  # 1
 """JSON Lines: an object a line, with exact values."""
 EXPORT_FORMAT_CSV: ExportFormat.ValueType  # 2
-"""CSV for spreadsheets. Null is an empty cell, text is quoted, and text that could be a formula gets a leading `'`."""
+"""CSV for spreadsheets. Null is an empty cell, text is quoted, and a `'` goes before what could run as a formula."""
 Global___ExportFormat: _TypeAlias = ExportFormat  # noqa: Y015
 
 @_typing.final
@@ -53,7 +53,7 @@ class ExportRequest(_message.Message):
     format: Global___ExportFormat.ValueType
     """Default: JSON Lines."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the latest when the export begins."""
+    """A snapshot's token or name. Empty: the latest when the export begins."""
     include_private: _builtins.bool
     """Also the names that only the GitHub token could see: private repositories, private memberships and the viewer."""
     def __init__(

@@ -311,7 +311,7 @@ class GetActorFacetsRequest(_message.Message):
     FACETS_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.str
-    """A snapshot token. Empty: the latest."""
+    """A snapshot's token or name. Empty: the latest."""
     @_builtins.property
     def refs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """1 to 100 refs, as for GetActors."""
@@ -418,7 +418,7 @@ class ReadActorFacetRequest(_message.Message):
     uri: _builtins.str
     """`gitcontribute://actor/{key}/facet/{facet}`. Any percent-encoded ref may stand for the key."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int

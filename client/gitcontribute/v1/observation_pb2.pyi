@@ -163,7 +163,7 @@ class ListObservationsRequest(_message.Message):
     facet: _common_pb2.Facet.ValueType
     """Default: all."""
     snapshot: _builtins.str
-    """A snapshot token. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it."""
     page_size: _builtins.int

@@ -32,7 +32,7 @@ class GetSnapshotRequest(_message.Message):
     name: _builtins.str
     """A name that NameSnapshot gave it, in any case."""
     snapshot: _builtins.str
-    """A snapshot token."""
+    """A snapshot's token or name."""
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp:
         """The snapshot that was current at this time. The future, the time before the corpus began and pruned history
@@ -133,7 +133,7 @@ class ListSnapshotsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     INCLUDE_TOTAL_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.str
-    """A snapshot token: only it and earlier ones. Empty: the cursor's, else the latest."""
+    """A snapshot's token or name: only it and earlier ones. Empty: the cursor's, else the latest."""
     cursor: _builtins.str
     """The `next_cursor` of the page before."""
     page_size: _builtins.int
@@ -207,7 +207,7 @@ class NameSnapshotRequest(_message.Message):
     snapshot has is refused.
     """
     snapshot: _builtins.str
-    """A snapshot token. Empty: the latest."""
+    """A snapshot's token or name. Empty: the latest."""
     def __init__(
         self,
         *,

@@ -29,7 +29,7 @@ class GetStatsRequest(_message.Message):
 
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.str
-    """A snapshot token. Empty: the latest."""
+    """A snapshot's token or name. Empty: the latest."""
     def __init__(
         self,
         *,
