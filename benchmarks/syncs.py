@@ -39,6 +39,7 @@ def syncs(folder, store, accounts, patience):
             yield "SearchUsers", meter.once_each(*[partial(client.github.search_users, "user")] * 3)
             for name, (sync, one_by_one) in _pairs(client.github, pygithub).items():
                 yield from _beside(hub, meter, f"{name}, {accounts} accounts", sync, one_by_one, logins)
+            yield f"AuditActors, {accounts} accounts", meter.once_each(partial(client.github.audit_actors, logins))
             yield from _jobs(meter, client.github, logins)
 
 

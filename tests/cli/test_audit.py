@@ -38,8 +38,6 @@ def test_the_first_audit_pins_every_login(audit, team, lock):
     [
         (lambda hub: hub.rename("ada", "countess"), ExitCode.RENAMED, "Now countess"),
         (lambda hub: hub.delete("ada"), ExitCode.GONE, "gone"),
-        (lambda hub: take_over(hub, "ada"), ExitCode.TAKEN_OVER, "is now ada-moved"),
-        (lambda hub: (hub.delete("ada"), hub.add_organization("ada")), ExitCode.TAKEN_OVER, "which is gone"),
     ],
 )
 def test_a_finding_fails_until_it_is_accepted(audit, hub, team, lock, change, code, words):
@@ -50,6 +48,40 @@ def test_a_finding_fails_until_it_is_accepted(audit, hub, team, lock, change, co
         assert (done.exit_code, lock()) == (code, pinned)
         assert words in done.stdout
     assert [audit("--accept").exit_code, audit().exit_code] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda hub: take_over(hub, "ada"), "is now ada-moved"),
+        (lambda hub: (hub.delete("ada"), hub.add_organization("ada"))[1], "of the kind organization"),
+    ],
+)
+def test_a_takeover_is_accepted_only_by_the_id_of_the_new_holder(audit, hub, team, lock, change, words):
+    audit()
+    pinned = lock()
+    holder = change(hub)
+    for more in ([], ["--accept"], ["--accept-takeover", f"ada={team['bob'].id}"]):
+        done = audit(*more)
+        assert (done.exit_code, lock()) == (ExitCode.TAKEN_OVER, pinned)
+        assert words in done.stdout
+        assert f"--accept-takeover ada={holder.id}" in done.stderr
+    assert [audit("--accept-takeover", f"@Ada={holder.id}").exit_code, audit().exit_code] == [0, 0]
+    assert lock()[0].startswith(f"ada {holder.id}")
+
+
+def test_accepting_a_rename_does_not_accept_a_takeover_since_the_last_look(audit, hub, team, lock):
+    audit()
+    hub.rename("bob", "robert")
+    assert audit().exit_code == ExitCode.RENAMED
+    take_over(hub, "ada")
+    assert audit("--accept").exit_code == ExitCode.TAKEN_OVER
+    assert lock()[:2] == [f"ada {team['ada'].id}", f"bob {team['bob'].id} renamed:robert"]
+
+
+@pytest.mark.parametrize("given", ["ada", "ada=", "ada=0", "ada=x", "stranger=1"])
+def test_a_takeover_that_is_badly_named_is_refused_before_any_request(cli, hub, team, given):
+    assert (cli("audit --file team.txt --accept-takeover", given).exit_code, hub.requests) == (ExitCode.USAGE, [])
 
 
 def test_a_change_of_letter_case_is_no_finding(audit, hub, team):

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from gitcontribute.v1 import audit_pb2 as gitcontribute_dot_v1_dot_audit__pb2
 from gitcontribute.v1 import job_pb2 as gitcontribute_dot_v1_dot_job__pb2
 from gitcontribute.v1 import sync_pb2 as gitcontribute_dot_v1_dot_sync__pb2
 
@@ -76,6 +77,11 @@ class SyncServiceStub:
                 '/gitcontribute.v1.SyncService/SyncUserContributions',
                 request_serializer=gitcontribute_dot_v1_dot_sync__pb2.SyncUserContributionsRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_sync__pb2.SyncUserContributionsResponse.FromString,
+                _registered_method=True)
+        self.AuditActors = channel.unary_unary(
+                '/gitcontribute.v1.SyncService/AuditActors',
+                request_serializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsResponse.FromString,
                 _registered_method=True)
         self.StartJob = channel.unary_unary(
                 '/gitcontribute.v1.SyncService/StartJob',
@@ -170,6 +176,14 @@ class SyncServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AuditActors(self, request, context):
+        """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
+        audit's pins and gives the next, so it needs nothing from the corpus.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StartJob(self, request, context):
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
         repeat, give a `request_id`.
@@ -256,6 +270,11 @@ def add_SyncServiceServicer_to_server(servicer, server):
                     servicer.SyncUserContributions,
                     request_deserializer=gitcontribute_dot_v1_dot_sync__pb2.SyncUserContributionsRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_sync__pb2.SyncUserContributionsResponse.SerializeToString,
+            ),
+            'AuditActors': grpc.unary_unary_rpc_method_handler(
+                    servicer.AuditActors,
+                    request_deserializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsResponse.SerializeToString,
             ),
             'StartJob': grpc.unary_unary_rpc_method_handler(
                     servicer.StartJob,
@@ -506,6 +525,33 @@ class SyncService:
             '/gitcontribute.v1.SyncService/SyncUserContributions',
             gitcontribute_dot_v1_dot_sync__pb2.SyncUserContributionsRequest.SerializeToString,
             gitcontribute_dot_v1_dot_sync__pb2.SyncUserContributionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AuditActors(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.SyncService/AuditActors',
+            gitcontribute_dot_v1_dot_audit__pb2.AuditActorsRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_audit__pb2.AuditActorsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from gitcontribute.v1 import audit_pb2 as _audit_pb2
 from gitcontribute.v1 import job_pb2 as _job_pb2
 from gitcontribute.v1 import sync_pb2 as _sync_pb2
 from grpc import aio as _aio
@@ -52,6 +53,10 @@ class SyncServiceStub:
     """Syncs one list of public repositories. The contributed ones need a GitHub token."""
     SyncUserContributions: _grpc.UnaryUnaryMultiCallable[_sync_pb2.SyncUserContributionsRequest, _sync_pb2.SyncUserContributionsResponse]
     """Syncs the contributions of an interval of at most a year, in the viewer scope. Needs a GitHub token."""
+    AuditActors: _grpc.UnaryUnaryMultiCallable[_audit_pb2.AuditActorsRequest, _audit_pb2.AuditActorsResponse]
+    """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
+    audit's pins and gives the next, so it needs nothing from the corpus.
+    """
     StartJob: _grpc.UnaryUnaryMultiCallable[_job_pb2.StartJobRequest, _job_pb2.StartJobResponse]
     """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
     repeat, give a `request_id`.
@@ -92,6 +97,10 @@ class SyncServiceAsyncStub(SyncServiceStub):
     """Syncs one list of public repositories. The contributed ones need a GitHub token."""
     SyncUserContributions: _aio.UnaryUnaryMultiCallable[_sync_pb2.SyncUserContributionsRequest, _sync_pb2.SyncUserContributionsResponse]  # type: ignore[assignment]
     """Syncs the contributions of an interval of at most a year, in the viewer scope. Needs a GitHub token."""
+    AuditActors: _aio.UnaryUnaryMultiCallable[_audit_pb2.AuditActorsRequest, _audit_pb2.AuditActorsResponse]  # type: ignore[assignment]
+    """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
+    audit's pins and gives the next, so it needs nothing from the corpus.
+    """
     StartJob: _aio.UnaryUnaryMultiCallable[_job_pb2.StartJobRequest, _job_pb2.StartJobResponse]  # type: ignore[assignment]
     """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
     repeat, give a `request_id`.
@@ -177,6 +186,16 @@ class SyncServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_sync_pb2.SyncUserContributionsResponse, _abc.Awaitable[_sync_pb2.SyncUserContributionsResponse]]:
         """Syncs the contributions of an interval of at most a year, in the viewer scope. Needs a GitHub token."""
+
+    @_abc_1.abstractmethod
+    def AuditActors(
+        self,
+        request: _audit_pb2.AuditActorsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_pb2.AuditActorsResponse, _abc.Awaitable[_audit_pb2.AuditActorsResponse]]:
+        """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
+        audit's pins and gives the next, so it needs nothing from the corpus.
+        """
 
     @_abc_1.abstractmethod
     def StartJob(

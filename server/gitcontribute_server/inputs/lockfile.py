@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.files import read_text
+lazy from gitcontribute import AuditFinding, LoginPin, LoginPinFields
 
 _HEADER = "# Kept by `gitcontribute audit`. Each line: a login, its account's numeric ID, and any accepted finding.\n"
 _LINE = re.compile(r"(\S+)\s+([1-9][0-9]{0,17}|-)(?:\s+(gone|not_a_user|renamed:\S+))?")
@@ -22,6 +23,16 @@ class Pin:
     @property
     def ref(self) -> str | None:
         return None if self.database_id is None else f"github:id:{self.database_id}"
+
+    @classmethod
+    def from_reply(cls, pin: LoginPin) -> Pin:
+        return cls(pin.database_id, ":".join(filter(None, (pin.accepted, pin.renamed_to))))
+
+    def to_fields(self, ref: str) -> LoginPinFields:
+        """As AuditActors takes it."""
+        finding, _, renamed_to = self.accepted.partition(":")
+        accepted = AuditFinding(finding) if finding else None
+        return {"ref": ref, "database_id": self.database_id, "accepted": accepted, "renamed_to": renamed_to}
 
 
 def read_lock(path: Path) -> dict[str, Pin]:

@@ -10,6 +10,7 @@ from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.roles import Role
 from gitcontribute_server.service import contributions, jobs, syncing
+from gitcontribute_server.service.audit.handler import audit_actors
 from gitcontribute_server.service.backend import Call
 from gitcontribute_server.service.rules.evaluation import evaluate_rule
 
@@ -82,6 +83,7 @@ RPCS = {
     "SyncUserPinnedItems": Rpc("sync", "write", syncing.primitive(pb.FACET_PINNED_ITEMS), allows_keyless=True),
     "SyncUserRepositories": Rpc("sync", "write", syncing.primitive(None), allows_keyless=True),
     "SyncUserContributions": Rpc("sync", "write", syncing.primitive(pb.FACET_CONTRIBUTIONS), allows_keyless=True),
+    "AuditActors": Rpc("sync", "write", audit_actors, max_bytes=8 * MIB, allows_keyless=True),
     "StartJob": Rpc("sync", "write", jobs.start_job, max_bytes=64 * MIB, allows_keyless=True),
     "GetJob": Rpc("sync", "write", jobs.get_job, allows_keyless=True),
     "ListJobs": Rpc("sync", "write", jobs.list_jobs, allows_keyless=True),
