@@ -210,6 +210,21 @@ def test_a_locked_audit_trusts_no_login_that_the_lock_does_not_pin(audit, hub, t
     assert (audit("--locked").exit_code, lock()) == (ExitCode.RENAMED, pinned)
 
 
+def test_every_roster_is_audited_against_one_lock(cli, hub, team, tmp_path):
+    (tmp_path / "a").write_text("ada\n"), (tmp_path / "b").write_text("bob\n")
+    cli.ok("audit --file a"), cli.ok("audit --file b")
+    take_over(hub, "ada")
+
+    for line in ("audit --file a --file b --locked", "sync --file a --file b"):
+        refused = cli(line)
+        assert refused.exit_code == ExitCode.USAGE
+        assert "name it with --lock. To keep the pins in a.lock, b.lock" in refused.stderr
+
+    (tmp_path / "all.lock").write_text((tmp_path / "a.lock").read_text() + (tmp_path / "b.lock").read_text())
+    results = cli.json("audit --file a --file b --lock all.lock --locked --database new.db")["results"]
+    assert [(each["login"], each["finding"]) for each in results] == [("ada", "taken_over"), ("bob", "ok")]
+
+
 def test_an_audit_gives_up_on_a_github_that_keeps_failing(cli, hub):
     hub.default_step = "502"
 

@@ -13,6 +13,7 @@ from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.files import STDIN
 from gitcontribute_server.inputs.lockfile import Pin, read_lock
 from gitcontribute_server.inputs.roster import RosterEntry, read_roster, without_repeats
+from gitcontribute_server.model.wording import listed
 
 REFS_PER_CALL = 100
 
@@ -25,11 +26,9 @@ class Accounts:
         list[str] | None,
         typer.Argument(metavar="LOGIN", help="Logins, profile URLs or actor keys.", show_default=False),
     ] = None
-    file: Annotated[
-        Path | None,
-        typer.Option(
-            "--file", "-f", metavar="ROSTER", help="A login a line, or a CSV with a `login` column. - reads input."
-        ),
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--file", "-f", metavar="ROSTER", help="A login a line, or a table. - reads input. Repeatable."),
     ] = None
     column: Annotated[str | None, typer.Option("--column", metavar="NAME", help="The roster's column of logins.")] = (
         None
@@ -40,25 +39,38 @@ class Accounts:
     ] = None
 
     def __post_init__(self) -> None:
-        if self.column and not self.file:
+        if self.column and not self.files:
             raise InputError("--column names a column of a roster. Give the roster with --file.")
 
     @property
     def given(self) -> bool:
-        return bool(self.logins or self.file)
+        return bool(self.logins or self.files)
 
     @cached_property
     def members(self) -> list[RosterEntry]:
         if not self.given:
             raise InputError("Name at least one login, or a roster with --file.")
-        listed = read_roster(self.file, self.column) if self.file else []
-        return without_repeats([*listed, *map(RosterEntry.parse, self.logins or [])])
+        entries = [entry for file in self._distinct_files for entry in read_roster(file, self.column)]
+        return without_repeats([*entries, *map(RosterEntry.parse, self.logins or [])])
+
+    @property
+    def _distinct_files(self) -> list[Path]:
+        return list(dict.fromkeys(self.files or []))
 
     @property
     def lock_path(self) -> Path | None:
-        if self.lock or self.file in (None, STDIN):
+        """Several rosters share one lock, which has no default. Their own locks are never silently passed over."""
+        if self.lock:
             return self.lock
-        return self.file.with_suffix(".lock") if self.file and self.file.name else None
+        defaults = [file.with_suffix(".lock") for file in self._distinct_files if file != STDIN and file.name]
+        if len(self._distinct_files) == 1:
+            return defaults[0] if defaults else None
+        if existing := [str(path) for path in dict.fromkeys(defaults) if path.exists()]:
+            raise InputError(
+                f"Several rosters share one lock: name it with --lock. To keep the pins in {listed(existing)}, "
+                "copy their lines into it."
+            )
+        return None
 
     @cached_property
     def pins(self) -> dict[str, Pin]:
@@ -77,10 +89,10 @@ class Accounts:
     def words(self, members: Sequence[RosterEntry] = ()) -> list[str]:
         """The arguments that name some of these accounts, or all, in a suggested command."""
         lock = ["--lock", str(self.lock_path)]
-        if members and (len(members) <= 5 or not self.file):
+        if members and (len(members) <= 5 or not self.files):
             pinned = any(member.identity in self.pins for member in members)
             return [member.ref for member in members] + (lock if pinned else [])
-        roster = ["--file", str(self.file)] if self.file else []
+        roster = [word for file in self._distinct_files for word in ("--file", str(file))]
         column = ["--column", self.column] if self.column else []
         return [*(self.logins or []), *roster, *column, *(lock if self.lock else [])]
 

@@ -1,6 +1,7 @@
 """The verbs, and what they all share: option groups, error messages and exit codes."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from importlib import import_module
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 lazy from importlib.metadata import version
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
@@ -63,6 +65,22 @@ def _root(
 
     Set GITHUB_TOKEN or GH_TOKEN to read more, and faster.
     """
+
+
+class _KeepsEveryOption(TyperCommand):
+    """Refuses a second value for an option that takes one. Typer would silently keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and isinstance(option, TyperOption) and _takes_one_value(option):
+                raise typer.Exit(_explain(InputError(f"{option.opts[0]} is given {times} times. It takes one value.")))
+        return super().parse_args(ctx, args)
+
+
+def _takes_one_value(option: TyperOption) -> bool:
+    """A flag loses nothing by being repeated, unless it has an opposite."""
+    return bool(option.secondary_opts) if option.is_flag else not option.multiple
 
 
 def as_command(verb: Callable[..., ExitCode]) -> Callable[..., None]:
@@ -126,7 +144,7 @@ for _name, _panel in VERBS.items():
     if hasattr(_module, "SUBCOMMANDS"):
         _group = typer.Typer(help=_module.__doc__, no_args_is_help=True)
         for _word, _verb in _module.SUBCOMMANDS.items():
-            _group.command(_word)(as_command(_verb))
+            _group.command(_word, cls=_KeepsEveryOption)(as_command(_verb))
         app.add_typer(_group, name=_name, rich_help_panel=_panel)
     else:
-        app.command(_name, rich_help_panel=_panel)(as_command(getattr(_module, _name)))
+        app.command(_name, cls=_KeepsEveryOption, rich_help_panel=_panel)(as_command(getattr(_module, _name)))

@@ -23,6 +23,13 @@ def count(flag: str, summary: str, *, least: int = 1, panel: str | None = None) 
     return typer.Option(flag, min=least, metavar="N", help=summary, rich_help_panel=panel)
 
 
+def _whole_for_programs(ctx: typer.Context, limit: int) -> int:
+    """Only a table for the eye is cut by default. Typer reads the options that were typed before those left out."""
+    source = ctx.get_parameter_source("limit")
+    is_default = source is not None and source.name == "DEFAULT"
+    return 0 if is_default and (ctx.params.get("as_json") or ctx.params.get("as_csv")) else limit
+
+
 At = Annotated[
     str | None,
     typer.Option(
@@ -34,7 +41,18 @@ At = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for spreadsheets. An unknown value is an empty cell.")]
 IncludePrivate = Annotated[bool, typer.Option("--include-private", help="Show private repositories' names and URLs.")]
-Limit = Annotated[int, typer.Option("--limit", "-n", min=0, metavar="N", help="The most rows to list. 0 lists all.")]
+Limit = Annotated[
+    int,
+    typer.Option(
+        "--limit",
+        "-n",
+        min=0,
+        metavar="N",
+        callback=_whole_for_programs,
+        help="The most rows to list. 0 lists all, which is the default for JSON and CSV.",
+    ),
+]
+"""A verb's own default is for its table. The verb's formats must be parameters named `as_json` and `as_csv`."""
 FacetsToSync = Annotated[list[FacetText] | None, choice("--facet", FacetText, "Read only this. Repeatable.")]
 SortOrder = Annotated[SortOrderText | None, choice("--order", SortOrderText, "The direction of the sort.")]
 PeriodText = Annotated[
