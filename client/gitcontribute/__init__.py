@@ -9,6 +9,7 @@ lazy from gitcontribute._view import View
 lazy from gitcontribute.enums import (
     ActorKind,
     ActorSort,
+    AuditFinding,
     AuthorizationScope,
     Certainty,
     ChangeKind,
@@ -74,7 +75,13 @@ lazy from gitcontribute.errors import (
     StorageUnavailableError,
     UnauthenticatedError,
 )
-lazy from gitcontribute.services import RuleFields, RuleTestFields, SearchActorsFields
+lazy from gitcontribute.services import (
+    AcceptedTakeoverFields,
+    LoginPinFields,
+    RuleFields,
+    RuleTestFields,
+    SearchActorsFields,
+)
 lazy from gitcontribute.views import (
     Actor,
     ActorResult,
@@ -91,6 +98,8 @@ lazy from gitcontribute.views import (
     AsyncSearchContributionsPage,
     AsyncSummarizeContributionsPage,
     Attempt,
+    AuditActorsResponse,
+    AuditResult,
     CancelJobResponse,
     Change,
     ChangeValue,
@@ -135,6 +144,7 @@ lazy from gitcontribute.views import (
     ListObservationsResponse,
     ListSnapshotsPage,
     ListSnapshotsResponse,
+    LoginPin,
     Member,
     MonthCertainty,
     NamedSnapshot,
@@ -178,6 +188,7 @@ lazy from gitcontribute.views import (
 )
 
 __all__ = [
+    "AcceptedTakeoverFields",
     "Actor",
     "ActorKind",
     "ActorResult",
@@ -198,6 +209,9 @@ __all__ = [
     "AsyncSearchContributionsPage",
     "AsyncSummarizeContributionsPage",
     "Attempt",
+    "AuditActorsResponse",
+    "AuditFinding",
+    "AuditResult",
     "AuthorizationScope",
     "CancelJobResponse",
     "Certainty",
@@ -281,6 +295,8 @@ __all__ = [
     "ListObservationsResponse",
     "ListSnapshotsPage",
     "ListSnapshotsResponse",
+    "LoginPin",
+    "LoginPinFields",
     "MatchedBy",
     "MaxItemsError",
     "MaxPagesError",

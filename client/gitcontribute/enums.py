@@ -276,6 +276,74 @@ class ActorSort(StrEnum):
 ActorSortText = Literal["relevance", "login", "followers", "public_repositories", "profile_updated_at", "observed_at"]
 
 
+class SyncStatus(StrEnum):
+    """How one read ended."""
+
+    COMPLETE = "complete"
+    """Read whole, and stored."""
+    PARTIAL = "partial"
+    """Read in part. It is stored, and replaces nothing complete."""
+    FRESH = "fresh"
+    """Skipped: it was observed completely within `max_age`."""
+    NOT_FOUND = "not_found"
+    """GitHub says that there is no such account."""
+    NOT_APPLICABLE = "not_applicable"
+    """This kind of account cannot have the facet."""
+    RETRYABLE = "retryable"
+    """Not finished, and worth asking for again."""
+    FAILED = "failed"
+    """Not read, and asking again the same way will not help."""
+
+
+SyncStatusText = Literal["complete", "partial", "fresh", "not_found", "not_applicable", "retryable", "failed"]
+
+
+class IdentityChange(StrEnum):
+    """What a sync found out about a login."""
+
+    RENAMED = "renamed"
+    """The account now has another login, and the sync followed it."""
+    LOGIN_REASSIGNED = "login_reassigned"
+    """The login now belongs to another account, which is a separate actor."""
+
+
+IdentityChangeText = Literal["renamed", "login_reassigned"]
+
+
+class UserSearchSort(StrEnum):
+    """What GitHub sorts a user search by."""
+
+    FOLLOWERS = "followers"
+    """The number of followers."""
+    REPOSITORIES = "repositories"
+    """The number of repositories."""
+    JOINED = "joined"
+    """When the account was made."""
+
+
+UserSearchSortText = Literal["followers", "repositories", "joined"]
+
+
+class AuditFinding(StrEnum):
+    """What an audit found out about a login. After `OK`, they are listed gravest first."""
+
+    OK = "ok"
+    """The login names the user that it is pinned to."""
+    TAKEN_OVER = "taken_over"
+    """The login now belongs to another account."""
+    GONE = "gone"
+    """GitHub shows no such account: deleted, suspended, hidden or misspelt."""
+    RENAMED = "renamed"
+    """The account now has another login."""
+    NOT_A_USER = "not_a_user"
+    """The login names an organization or a bot."""
+    COULD_NOT_CHECK = "could_not_check"
+    """GitHub gave no answer, which says nothing about the account. It is never accepted."""
+
+
+AuditFindingText = Literal["ok", "taken_over", "gone", "renamed", "not_a_user", "could_not_check"]
+
+
 class Certainty(StrEnum):
     """How far a count can be trusted."""
 
@@ -349,54 +417,6 @@ DoubtKindText = Literal[
     "no_project",
     "unreadable_repository",
 ]
-
-
-class SyncStatus(StrEnum):
-    """How one read ended."""
-
-    COMPLETE = "complete"
-    """Read whole, and stored."""
-    PARTIAL = "partial"
-    """Read in part. It is stored, and replaces nothing complete."""
-    FRESH = "fresh"
-    """Skipped: it was observed completely within `max_age`."""
-    NOT_FOUND = "not_found"
-    """GitHub says that there is no such account."""
-    NOT_APPLICABLE = "not_applicable"
-    """This kind of account cannot have the facet."""
-    RETRYABLE = "retryable"
-    """Not finished, and worth asking for again."""
-    FAILED = "failed"
-    """Not read, and asking again the same way will not help."""
-
-
-SyncStatusText = Literal["complete", "partial", "fresh", "not_found", "not_applicable", "retryable", "failed"]
-
-
-class IdentityChange(StrEnum):
-    """What a sync found out about a login."""
-
-    RENAMED = "renamed"
-    """The account now has another login, and the sync followed it."""
-    LOGIN_REASSIGNED = "login_reassigned"
-    """The login now belongs to another account, which is a separate actor."""
-
-
-IdentityChangeText = Literal["renamed", "login_reassigned"]
-
-
-class UserSearchSort(StrEnum):
-    """What GitHub sorts a user search by."""
-
-    FOLLOWERS = "followers"
-    """The number of followers."""
-    REPOSITORIES = "repositories"
-    """The number of repositories."""
-    JOINED = "joined"
-    """When the account was made."""
-
-
-UserSearchSortText = Literal["followers", "repositories", "joined"]
 
 
 class ContributionKind(StrEnum):

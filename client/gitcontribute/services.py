@@ -13,6 +13,8 @@ from gitcontribute.enums import (
     ActorKindText,
     ActorSort,
     ActorSortText,
+    AuditFinding,
+    AuditFindingText,
     ChangeKind,
     ChangeKindText,
     ContributionGroup,
@@ -54,6 +56,7 @@ from gitcontribute.views import (
     AsyncSearchActorsPage,
     AsyncSearchContributionsPage,
     AsyncSummarizeContributionsPage,
+    AuditActorsResponse,
     CancelJobResponse,
     EvaluateRuleResponse,
     ExportResponse,
@@ -70,6 +73,7 @@ from gitcontribute.views import (
     ListMembersPage,
     ListObservationsPage,
     ListSnapshotsPage,
+    LoginPin,
     NameSnapshotResponse,
     PruneResponse,
     ReadActorFacetPage,
@@ -127,6 +131,7 @@ _SYNC_USER_REPOSITORIES = Method("SyncService", "SyncUserRepositories", pb.SyncU
 _SYNC_USER_CONTRIBUTIONS = Method(
     "SyncService", "SyncUserContributions", pb.SyncUserContributionsRequest, is_read=False
 )
+_AUDIT_ACTORS = Method("SyncService", "AuditActors", pb.AuditActorsRequest, is_read=False)
 _START_JOB = Method("SyncService", "StartJob", pb.StartJobRequest, is_read=False)
 _GET_JOB = Method("SyncService", "GetJob", pb.GetJobRequest, is_read=True)
 _LIST_JOBS = Method("SyncService", "ListJobs", pb.ListJobsRequest, is_read=True)
@@ -161,6 +166,7 @@ METHODS = (
     _SYNC_USER_PINNED_ITEMS,
     _SYNC_USER_REPOSITORIES,
     _SYNC_USER_CONTRIBUTIONS,
+    _AUDIT_ACTORS,
     _START_JOB,
     _GET_JOB,
     _LIST_JOBS,
@@ -168,6 +174,30 @@ METHODS = (
     _WATCH_JOB,
     _CANCEL_JOB,
 )
+
+
+class AcceptedTakeoverFields(TypedDict, total=False):
+    """A login's new holder, whom the caller has looked at and trusts."""
+
+    login: str | None
+    """One of the audit's logins."""
+    holder_id: int | None
+    """The `holder_id` that an earlier audit gave. If anyone else holds the login now, the finding stays."""
+
+
+class LoginPinFields(TypedDict, total=False):
+    """The account that a login stands for: one line of a lock file."""
+
+    ref: str | None
+    """The login. Or an ID, as `github:id:<number>`, to keep an accepted finding about it."""
+    database_id: int | None
+    """The account's numeric ID. Null: the login named nobody when it was first checked, so any holder is a
+    stranger.
+    """
+    accepted: AuditFinding | AuditFindingText | None
+    """The finding that was accepted, if any: gone, renamed or not a user."""
+    renamed_to: str | None
+    """With an accepted rename: the new login. A further rename is a new finding."""
 
 
 class RuleFields(TypedDict, total=False):
@@ -1937,6 +1967,45 @@ class GitHub:
             timeout,
         )
 
+    def audit_actors(
+        self,
+        users: str | Iterable[str],
+        *,
+        pins: LoginPinFields | LoginPin | Iterable[LoginPinFields | LoginPin] | None = None,
+        accept: bool | None = None,
+        accept_takeovers: AcceptedTakeoverFields | Iterable[AcceptedTakeoverFields] | None = None,
+        locked: bool | None = None,
+        max_requests: int | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AuditActorsResponse:
+        """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It
+        takes the last audit's pins and gives the next, so it needs nothing from the corpus.
+
+        Args:
+            users: 1 to 100,000 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`.
+            pins: The `pins` of the last audit, up to 200,000. A login without one is pinned to an earlier holder that
+                the corpus knows, or else to today's.
+            accept: Accept what is gone, renamed or not a user. It never accepts a takeover, nor changes the ID in a
+                pin.
+            accept_takeovers: Pin each of these logins to its new holder. At most 100.
+            locked: For CI: refuse a login that has no pin, and change no pin.
+            max_requests: The most HTTP requests to send, retries included. Default: no bound.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.unary(
+            _AUDIT_ACTORS,
+            AuditActorsResponse,
+            {
+                "users": users,
+                "pins": pins,
+                "accept": accept,
+                "accept_takeovers": accept_takeovers,
+                "locked": locked,
+                "max_requests": max_requests,
+            },
+            timeout,
+        )
+
     def start_job(
         self,
         accounts: str | Iterable[str] | None = None,
@@ -2370,6 +2439,45 @@ class AsyncGitHub:
                 "max_age": max_age,
                 "max_pages": max_pages,
                 "max_items_per_user": max_items_per_user,
+            },
+            timeout,
+        )
+
+    async def audit_actors(
+        self,
+        users: str | Iterable[str],
+        *,
+        pins: LoginPinFields | LoginPin | Iterable[LoginPinFields | LoginPin] | None = None,
+        accept: bool | None = None,
+        accept_takeovers: AcceptedTakeoverFields | Iterable[AcceptedTakeoverFields] | None = None,
+        locked: bool | None = None,
+        max_requests: int | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AuditActorsResponse:
+        """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It
+        takes the last audit's pins and gives the next, so it needs nothing from the corpus.
+
+        Args:
+            users: 1 to 100,000 logins (any case, `@x`, profile URLs), actor keys or `github:id:<number>`.
+            pins: The `pins` of the last audit, up to 200,000. A login without one is pinned to an earlier holder that
+                the corpus knows, or else to today's.
+            accept: Accept what is gone, renamed or not a user. It never accepts a takeover, nor changes the ID in a
+                pin.
+            accept_takeovers: Pin each of these logins to its new holder. At most 100.
+            locked: For CI: refuse a login that has no pin, and change no pin.
+            max_requests: The most HTTP requests to send, retries included. Default: no bound.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.unary(
+            _AUDIT_ACTORS,
+            AuditActorsResponse,
+            {
+                "users": users,
+                "pins": pins,
+                "accept": accept,
+                "accept_takeovers": accept_takeovers,
+                "locked": locked,
+                "max_requests": max_requests,
             },
             timeout,
         )

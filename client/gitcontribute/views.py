@@ -11,6 +11,7 @@ from gitcontribute._view import Rows, View, to_datetime
 from gitcontribute.enums import (
     ActorKind,
     ActorSort,
+    AuditFinding,
     AuthorizationScope,
     Certainty,
     ChangeKind,
@@ -121,6 +122,27 @@ _ACTOR_SORT = {
     pb.ACTOR_SORT_PROFILE_UPDATED_AT: ActorSort.PROFILE_UPDATED_AT,
     pb.ACTOR_SORT_OBSERVED_AT: ActorSort.OBSERVED_AT,
 }
+_SYNC_STATUS = {
+    pb.SYNC_STATUS_COMPLETE: SyncStatus.COMPLETE,
+    pb.SYNC_STATUS_PARTIAL: SyncStatus.PARTIAL,
+    pb.SYNC_STATUS_FRESH: SyncStatus.FRESH,
+    pb.SYNC_STATUS_NOT_FOUND: SyncStatus.NOT_FOUND,
+    pb.SYNC_STATUS_NOT_APPLICABLE: SyncStatus.NOT_APPLICABLE,
+    pb.SYNC_STATUS_RETRYABLE: SyncStatus.RETRYABLE,
+    pb.SYNC_STATUS_FAILED: SyncStatus.FAILED,
+}
+_IDENTITY_CHANGE = {
+    pb.IDENTITY_CHANGE_RENAMED: IdentityChange.RENAMED,
+    pb.IDENTITY_CHANGE_LOGIN_REASSIGNED: IdentityChange.LOGIN_REASSIGNED,
+}
+_AUDIT_FINDING = {
+    pb.AUDIT_FINDING_OK: AuditFinding.OK,
+    pb.AUDIT_FINDING_TAKEN_OVER: AuditFinding.TAKEN_OVER,
+    pb.AUDIT_FINDING_GONE: AuditFinding.GONE,
+    pb.AUDIT_FINDING_RENAMED: AuditFinding.RENAMED,
+    pb.AUDIT_FINDING_NOT_A_USER: AuditFinding.NOT_A_USER,
+    pb.AUDIT_FINDING_COULD_NOT_CHECK: AuditFinding.COULD_NOT_CHECK,
+}
 _CERTAINTY = {
     pb.CERTAINTY_COMPLETE: Certainty.COMPLETE,
     pb.CERTAINTY_LOWER_BOUND: Certainty.LOWER_BOUND,
@@ -144,19 +166,6 @@ _DOUBT_KIND = {
     pb.DOUBT_KIND_UNKNOWN_ACCOUNT: DoubtKind.UNKNOWN_ACCOUNT,
     pb.DOUBT_KIND_NO_PROJECT: DoubtKind.NO_PROJECT,
     pb.DOUBT_KIND_UNREADABLE_REPOSITORY: DoubtKind.UNREADABLE_REPOSITORY,
-}
-_SYNC_STATUS = {
-    pb.SYNC_STATUS_COMPLETE: SyncStatus.COMPLETE,
-    pb.SYNC_STATUS_PARTIAL: SyncStatus.PARTIAL,
-    pb.SYNC_STATUS_FRESH: SyncStatus.FRESH,
-    pb.SYNC_STATUS_NOT_FOUND: SyncStatus.NOT_FOUND,
-    pb.SYNC_STATUS_NOT_APPLICABLE: SyncStatus.NOT_APPLICABLE,
-    pb.SYNC_STATUS_RETRYABLE: SyncStatus.RETRYABLE,
-    pb.SYNC_STATUS_FAILED: SyncStatus.FAILED,
-}
-_IDENTITY_CHANGE = {
-    pb.IDENTITY_CHANGE_RENAMED: IdentityChange.RENAMED,
-    pb.IDENTITY_CHANGE_LOGIN_REASSIGNED: IdentityChange.LOGIN_REASSIGNED,
 }
 _CONTRIBUTION_KIND = {
     pb.CONTRIBUTION_KIND_COMMIT: ContributionKind.COMMIT,
@@ -347,6 +356,119 @@ class Attempt(View[pb.Attempt]):
     def detail(self) -> str:
         """The same, in words."""
         return self._message.detail
+
+
+class AuditActorsResponse(View[pb.AuditActorsResponse]):
+    """The findings, and the pins to keep for the next audit."""
+
+    __slots__ = ()
+    _fields = ("results", "gravest", "pins", "snapshot", "usage", "advice")
+
+    @property
+    def results(self) -> Sequence[AuditResult]:
+        """One for each ref, in request order."""
+        return Rows(AuditResult, self._message.results)
+
+    @property
+    def gravest(self) -> AuditFinding | None:
+        """The gravest finding that is not accepted. `OK` means that the audit passed."""
+        return _AUDIT_FINDING.get(self._message.gravest)
+
+    @property
+    def pins(self) -> Sequence[LoginPin]:
+        """All of the request's pins, with this audit's changes, sorted. A login that left the roster keeps its
+        pin.
+        """
+        return Rows(LoginPin, self._message.pins)
+
+    @property
+    def snapshot(self) -> SnapshotToken:
+        """A snapshot that holds everything this call stored."""
+        return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def usage(self) -> Usage:
+        """What the call cost."""
+        return Usage(self._message.usage)
+
+    @property
+    def advice(self) -> list[str]:
+        """What would let this token read more, or faster."""
+        return list(self._message.advice)
+
+
+class AuditResult(View[pb.AuditResult]):
+    """What an audit learned of one ref."""
+
+    __slots__ = ()
+    _fields = (
+        "ref",
+        "finding",
+        "accepted",
+        "newly_accepted",
+        "pinned_id",
+        "newly_pinned",
+        "holder_id",
+        "renamed_to",
+        "detail",
+        "reason",
+        "retry_at",
+    )
+
+    @property
+    def ref(self) -> str:
+        """The ref, as it was sent."""
+        return self._message.ref
+
+    @property
+    def finding(self) -> AuditFinding | None:
+        """What was found."""
+        return _AUDIT_FINDING.get(self._message.finding)
+
+    @property
+    def accepted(self) -> bool:
+        """The finding was accepted, by this call or an earlier one, and does not fail the audit."""
+        return self._message.accepted
+
+    @property
+    def newly_accepted(self) -> bool:
+        """It was this call that accepted it."""
+        return self._message.newly_accepted
+
+    @property
+    def pinned_id(self) -> int | None:
+        """The account that the login stood for. Null if it named nobody, or could never be checked."""
+        return self._message.pinned_id.value if self._message.HasField("pinned_id") else None
+
+    @property
+    def newly_pinned(self) -> bool:
+        """The login had no pin, and this call gave it one."""
+        return self._message.newly_pinned
+
+    @property
+    def holder_id(self) -> int | None:
+        """The account that has the login now. Null if there is none, or it is unknown."""
+        return self._message.holder_id.value if self._message.HasField("holder_id") else None
+
+    @property
+    def renamed_to(self) -> str:
+        """The pinned account's login now, if it has another."""
+        return self._message.renamed_to
+
+    @property
+    def detail(self) -> str:
+        """The finding, in words."""
+        return self._message.detail
+
+    @property
+    def reason(self) -> ErrorReason | None:
+        """Why it could not be checked."""
+        return _ERROR_REASON.get(self._message.reason)
+
+    @property
+    def retry_at(self) -> datetime | None:
+        """When GitHub allows another try."""
+        return to_datetime(self._message.retry_at) if self._message.HasField("retry_at") else None
 
 
 class CancelJobResponse(View[pb.CancelJobResponse]):
@@ -1808,6 +1930,35 @@ class ListSnapshotsResponse(View[pb.ListSnapshotsResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+
+class LoginPin(View[pb.LoginPin]):
+    """The account that a login stands for: one line of a lock file."""
+
+    __slots__ = ()
+    _fields = ("ref", "database_id", "accepted", "renamed_to")
+
+    @property
+    def ref(self) -> str:
+        """The login. Or an ID, as `github:id:<number>`, to keep an accepted finding about it."""
+        return self._message.ref
+
+    @property
+    def database_id(self) -> int | None:
+        """The account's numeric ID. Null: the login named nobody when it was first checked, so any holder is a
+        stranger.
+        """
+        return self._message.database_id.value if self._message.HasField("database_id") else None
+
+    @property
+    def accepted(self) -> AuditFinding | None:
+        """The finding that was accepted, if any: gone, renamed or not a user."""
+        return _AUDIT_FINDING.get(self._message.accepted)
+
+    @property
+    def renamed_to(self) -> str:
+        """With an accepted rename: the new login. A further rename is a new finding."""
+        return self._message.renamed_to
 
 
 class Member(View[pb.Member]):

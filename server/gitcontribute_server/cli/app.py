@@ -11,6 +11,7 @@ lazy from importlib.metadata import version
 import typer
 from typer.core import TyperCommand, TyperOption
 
+from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.inputs.errors import InputError
@@ -88,7 +89,10 @@ def as_command(verb: Callable[..., ExitCode]) -> Callable[..., None]:
 
     def command(**options: Any) -> None:
         try:
-            code = _call(verb, options)
+            groups: list[Any] = []
+            code = _call(verb, options, groups)
+            for accounts in (group for group in groups if isinstance(group, Accounts)):
+                code = accounts.conclude(code)
         except Exception as error:
             code = _explain(error)
         raise typer.Exit(code)
@@ -112,11 +116,13 @@ def _spread(function: Callable[..., Any]) -> list[inspect.Parameter]:
     ]
 
 
-def _call(function: Callable[..., ExitCode], options: dict[str, Any]) -> ExitCode:
-    arguments = {
-        parameter.name: _call(parameter.annotation, options) if _is_group(parameter) else options[parameter.name]
-        for parameter in _parameters(function)
-    }
+def _call[T](function: Callable[..., T], options: dict[str, Any], groups: list[Any]) -> T:
+    """Calls a verb, or makes a group of options. The groups that it makes on the way are added to `groups`."""
+    arguments = {}
+    for parameter in _parameters(function):
+        if _is_group(parameter):
+            groups.append(_call(parameter.annotation, options, groups))
+        arguments[parameter.name] = groups[-1] if _is_group(parameter) else options[parameter.name]
     return function(**arguments)
 
 

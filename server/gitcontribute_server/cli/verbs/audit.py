@@ -1,5 +1,7 @@
+import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,6 +10,7 @@ import typer
 
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts
+from gitcontribute_server.cli.annotations import annotate, is_under_actions
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.files import replacing
@@ -15,19 +18,38 @@ from gitcontribute_server.cli.output import note, say, with_retry_time
 from gitcontribute_server.cli.syncing import Spending, progress_bar
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.lockfile import Pin, lock_text, read_lock
-from gitcontribute_server.inputs.roster import RosterEntry
-from gitcontribute_server.model.wording import counted, listed
+from gitcontribute_server.inputs.roster import Omission, RosterEntry
+from gitcontribute_server.model.wording import counted, label, listed
 
 if TYPE_CHECKING:
-    from gitcontribute import AcceptedTakeoverFields, AuditResult
+    from gitcontribute import AuditResult
 
 type Audited = tuple[RosterEntry, AuditResult]
 
 _LONG_ENOUGH_FOR_ANY_ROSTER = timedelta(hours=6)
+_LINES_TO_ANNOTATE = 10
+
+
+@dataclass(frozen=True)
+class AccountsOrCheckouts(Accounts):
+    """Reads `audit DIR` as `audit --file DIR`."""
+
+    logins: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="LOGIN|DIR", help="Logins, profile URLs, actor keys or checkouts.", show_default=False),
+    ] = None
+
+    def __post_init__(self) -> None:
+        folders = [word for word in self.logins or [] if word and not word.startswith("@") and os.path.isdir(word)]
+        if unclear := next((word for word in folders if re.fullmatch(r"[\w-]+", word)), None):
+            raise InputError(f"'{unclear}' is both a folder and a login. Write ./{unclear} or @{unclear}.")
+        object.__setattr__(self, "logins", [word for word in self.logins or [] if word not in folders])
+        object.__setattr__(self, "files", [*(self.files or []), *map(Path, folders)])
+        super().__post_init__()
 
 
 def audit(
-    accounts: Accounts,
+    accounts: AccountsOrCheckouts,
     connection: Connection,
     accept: Annotated[
         bool,
@@ -49,52 +71,59 @@ def audit(
     The first audit pins each login to its account's numeric ID in a lock file. Commit that file, and a CI runner with
     an empty corpus still catches a takeover. A finding keeps failing until you mend the roster or accept it.
 
-    Exits with the gravest finding: 10 taken over, 11 gone, 12 renamed, 13 not a user, 14 could not check.
+    Exits with the gravest finding: 10 taken over, 11 gone, 12 renamed, 13 not a user, 14 could not check. With none,
+    it exits with 3 if a row has no login or a team is unchecked.
 
     * `gitcontribute audit --file maintainers.csv --lock maintainers.lock`
-    * `gitcontribute audit --file maintainers.csv --locked`
+    * `gitcontribute audit . --locked`, for the CODEOWNERS, OWNERS and MAINTAINERS files of a checkout
     """
     members, lock = accounts.members, accounts.lock_path
     takeovers = [_takeover(text) for text in accept_takeover or []]
     if (accept or takeovers) and lock is None:
         raise InputError("Accepted findings are recorded in a lock file. Name one with --lock.")
-    pins = read_lock(lock) if lock and lock.exists() else {}
+    in_lock = read_lock(lock) if lock and lock.exists() else {}
+    pins = accounts.with_roster_pins(in_lock, dict(takeovers))
     with connection.open(create=True) as client, progress_bar() as bar:
         bar.add_task(f"Checking {counted(len(members), 'account')}", total=None)
         reply = client.github.audit_actors(
             [member.ref for member in members],
             pins=[pin.to_fields(ref) for ref, pin in pins.items()],
             accept=accept,
-            accept_takeovers=takeovers,
+            accept_takeovers=[{"login": login, "holder_id": holder} for login, holder in takeovers],
             locked=locked,
             timeout=_LONG_ENOUGH_FOR_ANY_ROSTER,
         )
 
-    next_pins = {pin.ref: Pin.from_reply(pin) for pin in reply.pins}
-    written = lock if next_pins != pins and not locked else None
+    # An ID that stands in the roster is not copied into the lock, unless a finding about it is accepted.
+    replied = ((pin.ref, Pin.from_reply(pin)) for pin in reply.pins)
+    next_lock = {ref: pin for ref, pin in replied if ref in in_lock or pin != pins.get(ref)}
+    written = lock if next_lock != in_lock and not locked else None
     if written:
         with replacing(written) as file:
-            file.write(lock_text(next_pins))
+            file.write(lock_text(next_lock))
 
     audited = list(zip(members, reply.results, strict=True))
     spent = Spending()
     spent.add(reply.usage)
     if as_json:
-        results = [_record(*each) for each in audited]
-        output.print_json({"results": results, "lock": lock, "usage": spent.to_dict(), "advice": reply.advice})
+        left_out = [each.place._asdict() | {"why": each.why} for each in accounts.omissions]
+        found = {"results": [_record(*each) for each in audited], "left_out": left_out}
+        output.print_json(found | {"lock": lock, "usage": spent.to_dict(), "advice": reply.advice})
     else:
         _print_findings(audited)
         say(f"{_summary(reply.results)} {spent}.")
+    if is_under_actions():
+        _annotate(audited, accounts.omissions)
     _note_next_steps(audited, lock, is_written=written is not None)
     for line in reply.advice:
         note(line, "cyan")
     return _exit_code(reply.gravest)
 
 
-def _takeover(text: str) -> AcceptedTakeoverFields:
+def _takeover(text: str) -> tuple[str, int]:
     if not (match := re.fullmatch(r"([^=]+)=([1-9][0-9]{0,17})", text.strip())):
         raise InputError(f"--accept-takeover takes LOGIN=ID, with the ID that the audit showed, not '{text}'.")
-    return {"login": match[1], "holder_id": int(match[2])}
+    return RosterEntry.parse(match[1]).identity, int(match[2])
 
 
 def _exit_code(finding: str | None) -> ExitCode:
@@ -105,17 +134,48 @@ def _is_news(result: AuditResult) -> bool:
     return result.finding != "ok" and (result.newly_accepted or not result.accepted)
 
 
-def _print_findings(audited: Sequence[Audited]) -> None:
-    """A row for each finding, gravest first. Logins that went unchecked for one cause share a row."""
-    rows: dict[tuple[str, str, str], list[str]] = {}
-    for member, result in sorted(audited, key=lambda each: _exit_code(each[1].finding)):
+def _news(audited: Sequence[Audited]) -> list[tuple[AuditResult, list[RosterEntry]]]:
+    """The findings to show, gravest first, each with its logins. Those that went unchecked for one cause share one."""
+    found: dict[tuple[str, str], tuple[AuditResult, list[RosterEntry]]] = {}
+    for member, result in audited:
         if _is_news(result):
-            alone = "" if result.finding == "could_not_check" else member.identity
-            detail = with_retry_time(result.detail, result.retry_at) + " Accepted." * result.accepted
-            rows.setdefault((str(result.finding), detail, alone), []).append(member.ref)
+            key = (result.detail, "" if result.finding == "could_not_check" else member.identity)
+            found.setdefault(key, (result, []))[1].append(member)
+    return sorted(found.values(), key=lambda each: _exit_code(each[0].finding))
+
+
+def _in_words(result: AuditResult) -> str:
+    return with_retry_time(result.detail, result.retry_at) + " Accepted." * result.accepted
+
+
+def _print_findings(audited: Sequence[Audited]) -> None:
+    rows: list[list[output.Cell]] = [
+        [
+            listed((member.ref + " (emeritus)" * member.emeritus for member in members), 3),
+            output.status(str(result.finding)),
+            _in_words(result),
+            listed((str(place) for member in members for place in member.places), 3),
+        ]
+        for result, members in _news(audited)
+    ]
     if rows:
-        table = ((listed(refs, 3), output.status(finding), detail) for (finding, detail, _), refs in rows.items())
-        output.print_table(["login", "finding", "detail"], table)
+        headers = ["login", "finding", "detail", *["where"] * any(row[-1] for row in rows)]
+        output.print_table(headers, (row[: len(headers)] for row in rows))
+
+
+def _annotate(audited: Sequence[Audited], omissions: Sequence[Omission]) -> None:
+    """GitHub shows only a step's first ten errors, so every finding gets one line before any gets a second."""
+    marks = [
+        (turn, result, members, place)
+        for result, members in _news(audited)
+        if not result.accepted
+        for turn, place in enumerate(members[0].places[:_LINES_TO_ANNOTATE] or [None])
+    ]
+    for _, result, members, place in sorted(marks, key=lambda mark: mark[0]):
+        who = listed((member.ref for member in members), 3)
+        annotate("error", place, label(str(result.finding)).capitalize(), f"{who}: {_in_words(result)}")
+    for omission in omissions[:_LINES_TO_ANNOTATE]:
+        annotate("warning", omission.place, "Not audited", omission.why)
 
 
 def _summary(results: Sequence[AuditResult]) -> str:
@@ -149,4 +209,6 @@ def _record(member: RosterEntry, result: AuditResult) -> dict[str, Any]:
         "holder_id": result.holder_id,
         "renamed_to": result.renamed_to or None,
         "detail": with_retry_time(result.detail, result.retry_at),
+        "emeritus": member.emeritus,
+        "places": [place._asdict() for place in member.places],
     }
