@@ -1,5 +1,8 @@
 """What forgetting an account does to jobs."""
 
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from support.serving import eventually
@@ -87,3 +90,35 @@ def test_a_request_loses_the_terms_that_mean_the_account_and_no_others(hub, clie
     assert [told(job).github_search for job in searches] == [" ".join(["[forgotten]"] * 8), others]
     assert not any(name in str(told(named).to_dict()).lower() for name in ("berlin", "acme"))
     assert told(unnamed).to_dict() == unnamed.request.to_dict()
+
+
+def files_hold(database, name):
+    """By another process, as closing a file of the corpus here would drop the locks that SQLite holds on it."""
+    return subprocess.run(["grep", "-rqia", name, Path(database).parent]).returncode == 0
+
+
+@sqlite_only
+def test_a_forgotten_login_that_is_sent_again_is_never_stored(hub, client, database):
+    logins = [hub.add_user(login).login for login in ("stillhere", "deletedsince", "handedover")]
+    by_id = f"stillhere={hub.account('stillhere').id}"
+    client.github.sync_users(logins)
+    client.corpus.forget_actors(logins)
+    hub.delete("deletedsince")
+    hub.rename("handedover", "elsewhere")
+    hub.add_user("handedover")
+
+    job = client.github.start_job([*logins, by_id], facets="profile").job
+    client.github.cancel_job(job.id)
+
+    results = client.github.list_job_results(job.id).items
+    assert [result.ref for result in results] == ["", "", "handedover", ""]
+    assert [results[at].reads[0].reason for at in (0, 1, 3)] == ["forgotten", "not_found", "forgotten"]
+    assert [files_hold(database, login) for login in logins] == [False, False, True]
+
+
+@sqlite_only
+def test_a_login_that_turns_out_to_be_a_forgotten_accounts_leaves_the_files(hub, client, database, run):
+    client.corpus.forget_actors(f"github:id:{hub.add_user('neverseen').id}")
+    assert run(["neverseen", "nosuchlogin"]).state == "partial"
+    eventually(lambda: not files_hold(database, "neverseen"))
+    assert files_hold(database, "nosuchlogin")

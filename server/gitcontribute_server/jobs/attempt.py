@@ -11,6 +11,7 @@ from functools import partial
 
 from gitcontribute import GitContributeError, InternalError, NotFoundError, StorageUnavailableError
 from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.history.wiping import note_wipe_is_due, wipe_files
 from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.corpus.jobs.store import LISTING, StoredJob
 from gitcontribute_server.corpus.store import Corpus
@@ -38,6 +39,7 @@ class BatchAttempt:
     def __init__(self, corpus: Corpus, syncer: Syncer, queue_name: str, task: Task, on_cancel: OnCancel) -> None:
         self._corpus, self._syncer, self._on_cancel = corpus, syncer, on_cancel
         self._queue_name, self._task = queue_name, task
+        self._has_blanked = False
 
     def run(self) -> Task | None:
         """Returns the next attempt, if one is needed. Raises if the outcome could not be stored."""
@@ -90,7 +92,7 @@ class BatchAttempt:
             for at, result in changed.items():
                 own = answers.results[refs[at]]
                 again += passes.add_answers(result, each, own, give_up=task.is_last_try, passes=every_pass)
-            stored.save_accounts(changed, statuses_before=[])
+            self._save(stored, changed)
             _add_usage(stored.job, answers.usage)
             stored.job.advice[:] = dict.fromkeys([*stored.job.advice, *plan.advice, *answers.advice])
         if all(result.status for result in batch.values()):
@@ -99,6 +101,12 @@ class BatchAttempt:
         if is_limited and answers.usage.requests and all(passes.facets_left(r, each) for r in changed.values()):
             task = task._replace(is_patient=True)
         return task.after([Setback(read.reason, times.micros(read.retry_at)) for read in again])
+
+    def _save(self, stored: StoredJob, results: dict[int, pb.JobResult]) -> None:
+        stored.save_accounts(results, statuses_before=[])
+        if not all(result.ref for result in results.values()):  # it led to a forgotten account, and is blanked
+            note_wipe_is_due(stored.session)
+            self._has_blanked = True
 
     def _fall_short(self, error: GitContributeError) -> Task | None:
         """The whole call failed."""
@@ -116,6 +124,8 @@ class BatchAttempt:
         with store.changing(self._corpus.database, self._task.job_id) as stored:
             self._wanted(stored).stop_waiting()
             yield stored
+        if self._has_blanked:
+            wipe_files(self._corpus.database)
 
     def _wanted(self, stored: StoredJob) -> StoredJob:
         if not stored.runs_on(self._queue_name):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.jobs.erasure import not_forgotten
+from gitcontribute_server.corpus.jobs.erasure import forgotten_among
 from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS, StoredJob, is_public
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.read.paging import MAX_SIZE
@@ -86,8 +86,10 @@ def _after(part: Slice, page: pb.SearchUsersResponse) -> tuple[list[Slice], str]
 
 def add_found(stored: StoredJob, found: Found, tokens: Tokens) -> None:
     job = stored.job
-    # One may have been forgotten since the page was read.
-    actors = {parse_ref(actor.key).identity: actor for actor in not_forgotten(stored.session, tokens, found.actors)}
+    actors = {parse_ref(actor.key).identity: actor for actor in found.actors}
+    ids = {f"github:id:{actor.database_id.value}": identity for identity, actor in actors.items()}
+    for each in forgotten_among(stored.session, tokens, ids):  # since the page was read
+        del actors[ids[each]]
     missing = stored.missing(actors) if job.request.github_search else actors.keys()  # slices overlap
     new = [(identity, _result(actor, job.request)) for identity, actor in actors.items() if identity in missing]
     stored.add_accounts(new[: MAX_ACCOUNTS - job.accounts])

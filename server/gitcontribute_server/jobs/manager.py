@@ -5,17 +5,14 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 
-from gitcontribute import AlreadyExistsError, InvalidArgumentError, InvalidRefError
+from gitcontribute import AlreadyExistsError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs import lists, store
 from gitcontribute_server.corpus.jobs.queue_schema import queue_schema
 from gitcontribute_server.corpus.jobs.store import StoredJob
-from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.jobs import passes, slicing
 from gitcontribute_server.jobs.runner import Runner
-from gitcontribute_server.model import times
-from gitcontribute_server.model.refs import parse_ref
+from gitcontribute_server.jobs.starting import listed_accounts, new_job
 from gitcontribute_server.sync.syncer import Syncer
 
 _WATCH_SECONDS = 0.2
@@ -26,7 +23,7 @@ class Jobs:
     """Starting or watching a job sets this process to work. The other calls only use the corpus."""
 
     def __init__(self, corpus: Corpus, syncer: Syncer) -> None:
-        self._corpus = corpus
+        self._corpus, self._syncer = corpus, syncer
         self.runner = Runner(corpus, syncer)
 
     def start(self, request: pb.StartJobRequest, *, public_only: bool = False) -> pb.StartJobResponse:
@@ -80,44 +77,20 @@ class Jobs:
             time.sleep(_WATCH_SECONDS)
 
     def _create(self, job_id: str, digest: str, request: pb.StartJobRequest) -> StoredJob:
-        job = pb.Job(id=job_id, state=pb.JOB_STATE_RUNNING, started_at=times.stamp(times.now()))
-        job.request.CopyFrom(request)
-        job.request.ClearField("accounts")
-        job.request.ClearField("request_id")
-        job.is_listed = bool(request.accounts)
-        _fill_in_times(job.request, times.micros(job.started_at))
-        self._check_source(job)
-        passes.plan_of(job, has_token=self.runner.has_token)
-        refs = _by_identity(request)
         runner = self.runner
+        job = new_job(self._corpus, job_id, request, has_token=runner.has_token)
         self._corpus.check_host(runner.github_host)
         queue_schema(self._corpus.database)  # refuses a job that could never run
+        listed = listed_accounts(self._corpus, self._syncer, list(request.accounts))
         runner.start()  # first, or another process would find the job's queue deserted and take it over
         own = {"github_host": runner.github_host, "queue_name": runner.queue_name, "needs_token": int(runner.has_token)}
         with self._corpus.database.writing() as session:
             is_new = store.create(session, job, request_digest=digest, **own)
             stored = StoredJob(session, job_id)
             if is_new:
-                stored.add_accounts((identity, pb.JobResult(ref=ref)) for identity, ref in refs.items())
+                stored.add_accounts(listed)
                 stored.save()
         return stored
-
-    def _check_source(self, job: pb.Job) -> None:
-        """Also fixes a corpus query's snapshot."""
-        request = job.request
-        if job.is_listed + bool(request.github_search.strip()) + request.HasField("corpus_query") != 1:
-            raise InvalidArgumentError("A job takes exactly one of accounts, github_search and corpus_query.")
-        request.github_search = request.github_search.strip()
-        if request.github_search:
-            slicing.whole(request.github_search, job.started_at.seconds)
-        elif request.HasField("corpus_query"):
-            if request.corpus_query.cursor:
-                raise InvalidArgumentError("corpus_query takes no cursor: a job reads all of its pages.")
-            with self._corpus.view(
-                sees_viewer_scope=not store.is_public(job.id), snapshot=request.corpus_query.snapshot
-            ) as view:
-                search_actors(view, request.corpus_query)
-                request.corpus_query.snapshot = view.token
 
     def _stored(self, job_id: str) -> StoredJob:
         with self._corpus.database.reading() as session:
@@ -126,27 +99,3 @@ class Jobs:
     def _digest(self, content: bytes) -> str:
         """A request and its ID may name someone who is later forgotten, so only these are kept."""
         return hmac.digest(self._corpus.tokens.secret, b"job:" + content, "sha256").hex()
-
-
-def _fill_in_times(request: pb.StartJobRequest, now: int) -> None:
-    """Those that were given relative to the job's start."""
-    if request.last_days and request.HasField("start"):
-        raise InvalidArgumentError("Give start or last_days, not both.")
-    if (request.last_days or request.HasField("start")) and not request.HasField("end"):
-        request.end.FromMicroseconds((now // times.DAY - 1) * times.DAY)
-    if request.last_days:
-        request.start.FromMicroseconds(max(0, times.micros(request.end) - request.last_days * times.DAY))
-    if request.HasField("not_observed_for"):
-        if request.corpus_query.HasField("observed_before"):
-            raise InvalidArgumentError("Give not_observed_for or the query's observed_before, not both.")
-        request.corpus_query.observed_before.FromMicroseconds(max(0, now - request.not_observed_for.ToMicroseconds()))
-
-
-def _by_identity(request: pb.StartJobRequest) -> dict[str, str]:
-    refs: dict[str, str] = {}
-    for number, ref in enumerate(request.accounts, 1):
-        try:
-            refs.setdefault(parse_ref(ref).identity, ref)
-        except InvalidRefError as error:
-            raise InvalidRefError(f"Account {number:,}: {error.message}") from None
-    return refs

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import batched
 
 from sqlalchemy import or_, select
 
@@ -35,13 +36,17 @@ def forgotten_result() -> pb.JobResult:
     return pb.JobResult(status=pb.SYNC_STATUS_FAILED, reads=[read])
 
 
-def not_forgotten(
-    session: Session, tokens: Tokens, actors: Iterable[pb.Actor | pb.ActorSummary]
-) -> list[pb.Actor | pb.ActorSummary]:
-    by_digest = {tokens.tombstone(actor.database_id.value or actor.node_id.value): actor for actor in actors}
-    for (digest,) in session.rows(_TOMBSTONES, digests=list(by_digest)):
-        del by_digest[digest]
-    return list(by_digest.values())
+def forgotten_among(session: Session, tokens: Tokens, identities: Iterable[str]) -> list[str]:
+    """The identities of refs that are a forgotten account's ID, or a login that it had."""
+
+    def as_barred(identity: str) -> str:
+        return identity.split(":", 2)[2] if identity.startswith("github:") else f"login:{identity}"
+
+    found = []
+    for some in batched(identities, 10_000, strict=False):
+        by_digest = {tokens.tombstone(as_barred(identity)): identity for identity in some}
+        found += [by_digest[digest] for (digest,) in session.rows(_TOMBSTONES, digests=list(by_digest))]
+    return found
 
 
 def forget_in_jobs(session: Session, actors: list[pb.Actor]) -> None:

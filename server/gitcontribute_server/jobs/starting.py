@@ -1,0 +1,75 @@
+"""Checks a request for a job, and fixes what would otherwise move while the job runs."""
+
+from gitcontribute import InvalidArgumentError, InvalidRefError
+from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.jobs.erasure import forgotten_among, forgotten_result
+from gitcontribute_server.corpus.jobs.store import is_public
+from gitcontribute_server.corpus.read.actor_search import search_actors
+from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.jobs import passes, slicing
+from gitcontribute_server.model import times
+from gitcontribute_server.model.refs import parse_ref
+from gitcontribute_server.sync.syncer import Syncer
+
+_LOOK_UP_SECONDS = 20
+
+
+def new_job(corpus: Corpus, job_id: str, request: pb.StartJobRequest, *, has_token: bool) -> pb.Job:
+    now = times.now()
+    job = pb.Job(id=job_id, state=pb.JOB_STATE_RUNNING, started_at=times.stamp(now), is_listed=bool(request.accounts))
+    kept = job.request
+    kept.CopyFrom(request)
+    kept.ClearField("accounts")
+    kept.ClearField("request_id")
+    kept.github_search = kept.github_search.strip()
+    _fill_in_times(kept, now)
+    if job.is_listed + bool(kept.github_search) + kept.HasField("corpus_query") != 1:
+        raise InvalidArgumentError("A job takes exactly one of accounts, github_search and corpus_query.")
+    if kept.github_search:
+        slicing.whole(kept.github_search, job.started_at.seconds)
+    elif kept.HasField("corpus_query"):
+        if kept.corpus_query.cursor:
+            raise InvalidArgumentError("corpus_query takes no cursor: a job reads all of its pages.")
+        with corpus.view(sees_viewer_scope=not is_public(job_id), snapshot=kept.corpus_query.snapshot) as view:
+            search_actors(view, kept.corpus_query)
+            kept.corpus_query.snapshot = view.token
+    passes.plan_of(job, has_token=has_token)
+    return job
+
+
+def listed_accounts(corpus: Corpus, syncer: Syncer, texts: list[str]) -> list[tuple[str, pb.JobResult]]:
+    """Each account once, with its identity. A forgotten one is never stored: it gets a row without names."""
+    refs: dict[str, str] = {}
+    for number, text in enumerate(texts, 1):
+        try:
+            refs.setdefault(parse_ref(text).identity, text)
+        except InvalidRefError as error:
+            raise InvalidRefError(f"Account {number:,}: {error.message}") from None
+    with corpus.database.reading() as session:
+        forgotten = forgotten_among(session, corpus.tokens, refs)
+    blanked = dict.fromkeys(forgotten, forgotten_result())
+    if logins := [identity for identity in forgotten if not identity.startswith("github:")]:
+        # A forgotten account's login may have a new holder, whom only GitHub can tell from the old one.
+        asked = pb.SyncActorsRequest(users=[f"@{login}" for login in logins])
+        for login, found in zip(logins, syncer.sync_actors(asked, _LOOK_UP_SECONDS).results, strict=True):
+            if found.status == pb.SYNC_STATUS_COMPLETE:
+                del blanked[login]
+            elif found.reason != pb.ERROR_REASON_FORGOTTEN:
+                blanked[login] = pb.JobResult(status=found.status)
+                detail = f"Its login was a forgotten account's, and is not stored. {found.detail}"
+                blanked[login].reads.add(status=found.status, reason=found.reason, detail=detail)
+    return [("", blanked[each]) if each in blanked else (each, pb.JobResult(ref=ref)) for each, ref in refs.items()]
+
+
+def _fill_in_times(request: pb.StartJobRequest, now: int) -> None:
+    """Those that were given relative to the job's start."""
+    if request.last_days and request.HasField("start"):
+        raise InvalidArgumentError("Give start or last_days, not both.")
+    if (request.last_days or request.HasField("start")) and not request.HasField("end"):
+        request.end.FromMicroseconds((now // times.DAY - 1) * times.DAY)
+    if request.last_days:
+        request.start.FromMicroseconds(max(0, times.micros(request.end) - request.last_days * times.DAY))
+    if request.HasField("not_observed_for"):
+        if request.corpus_query.HasField("observed_before"):
+            raise InvalidArgumentError("Give not_observed_for or the query's observed_before, not both.")
+        request.corpus_query.observed_before.FromMicroseconds(max(0, now - request.not_observed_for.ToMicroseconds()))
