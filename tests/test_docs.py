@@ -44,6 +44,7 @@ def name_of(page):
 def address(hub, tmp_path, monkeypatch):
     """Of a server on the default corpus, which has read the examples' accounts once."""
     tool = hub.add_repository(hub.add_organization("guild"), "tool")
+    hub.viewer.organizations.append(tool.owner)
     for login in ("octocat", "torvalds"):
         user = hub.add_user(login, location="Portland, Berlin", followers=200, organizations=[tool.owner])
         hub.contribute(user, "pull_request", tool, "2025-03-05")

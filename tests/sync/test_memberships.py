@@ -1,11 +1,14 @@
 """Members and teams are complete only with proof, and what is concealed stays in the viewer scope."""
 
 import json
+import zlib
 
 import pytest
+from sqlalchemy import select
 
 from gitcontribute import Client, NotFoundError
 from gitcontribute_server.corpus.database import Database
+from gitcontribute_server.corpus.tables import metadata
 from gitcontribute_server.runtime.admin import Admin
 from gitcontribute_server.runtime.server import Server
 from gitcontribute_server.runtime.settings import Settings
@@ -176,6 +179,25 @@ def test_nothing_concealed_reaches_a_public_key_or_a_default_export(client, outs
     private = exported(client, include_private=True)
     assert len(rows(private, "members", "member_login")) == 4
     assert sorted(filter(None, rows(private, "teams", "member_login"))) == ["ada", "shy", "shy"]
+
+
+def test_no_table_or_payload_keeps_a_forgotten_member(hub, client, guild, database):
+    quiet = hub.add_user("quiet-one", organizations=[guild], id=987654321)
+    guild.teams[0].members.append(quiet)
+    before = sync(client).snapshot
+
+    client.corpus.forget_actors(["quiet-one"])
+    sync(client)
+
+    store = Database(database)
+    with store.engine.connect() as connection:
+        stored = [row for table in metadata.tables.values() for row in connection.execute(select(table))]
+    store.close()
+    text = repr([zlib.decompress(row.body) if hasattr(row, "body") else row for row in stored])
+    assert "quiet-one" not in text
+    assert "987654321" not in text
+    assert people(client, "core", snapshot=before) == people(client, "core") == ("complete", ["ada", "shy*"])
+    assert len(rows(exported(client, include_private=True), "teams", "slug")) == 6
 
 
 def test_public_memberships_are_kept_too_and_rest_is_asked_only_about_shared_ones(hub, client, outsider, guild):

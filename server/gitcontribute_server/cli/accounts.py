@@ -1,7 +1,7 @@
-"""Which accounts a verb is about: refs on the command line, rosters, and the lock file that pins them."""
+"""Which accounts a verb is about: refs, rosters, organizations and teams, and the lock file that pins them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import batched
 from pathlib import Path
@@ -10,11 +10,12 @@ from typing import Annotated
 import typer
 
 from gitcontribute_server.cli.exits import CommandError, ExitCode
+from gitcontribute_server.cli.groups import Group, GroupReader, Listing
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.files import STDIN
 from gitcontribute_server.inputs.lockfile import Pin, read_lock
-from gitcontribute_server.inputs.roster import Omission, Roster, RosterEntry
+from gitcontribute_server.inputs.roster import Omission, Roster, RosterEntry, TeamMention
 from gitcontribute_server.model.wording import counted, listed
 lazy from gitcontribute_server.inputs.roster_files.reading import read_rosters
 
@@ -41,6 +42,10 @@ class Accounts:
             help="A list, CSV, .xlsx, CODEOWNERS, YAML, TOML, JSON, Markdown or a checkout. - reads input. Repeatable.",
         ),
     ] = None
+    groups: Annotated[
+        list[str] | None,
+        typer.Option("--members", metavar="ORG[/TEAM]", help="The members of an organization or a team. Repeatable."),
+    ] = None
     column: Annotated[
         str | None,
         typer.Option("--column", metavar="NAME", help="Where the roster's logins are: a heading, a number or a key."),
@@ -49,6 +54,10 @@ class Accounts:
         Path | None,
         typer.Option("--lock", metavar="FILE", help="Pins logins to IDs. Default: a lone roster's name with `.lock`."),
     ] = None
+    group_reader: GroupReader | None = field(default=None, init=False)
+    """Without one, organizations and teams are not expanded."""
+    _from_groups: set[str] = field(default_factory=set, init=False)
+    """The logins that only a group names."""
 
     def __post_init__(self) -> None:
         if self.column and not self.files:
@@ -56,15 +65,53 @@ class Accounts:
 
     @property
     def given(self) -> bool:
-        return bool(self.logins or self.files)
+        return bool(self.logins or self.files or self.groups)
+
+    def expand_groups_with(self, reader: GroupReader) -> None:
+        object.__setattr__(self, "group_reader", reader)
+
+    def without_groups(self) -> Accounts:
+        """The logins and rosters alone, with the rosters' teams left unexpanded."""
+        return replace(self, groups=None)
 
     @cached_property
-    def roster(self) -> Roster:
+    def _written(self) -> Roster:
         if not self.given:
-            raise InputError("Name at least one login, or a roster with --file.")
+            raise InputError("Name at least one login, a roster with --file, or a group with --members.")
         roster = read_rosters(self._distinct_files, self.column)
         for login in self.logins or []:
             roster.add(RosterEntry.parse(login))
+        return roster
+
+    @cached_property
+    def _named_groups(self) -> list[Group]:
+        return list(dict.fromkeys(map(Group.parse, self.groups or ())))
+
+    @cached_property
+    def _listings(self) -> dict[Group, Listing]:
+        groups = [*self._named_groups, *map(_group_of, self._written.teams)]
+        return self.group_reader.read(list(dict.fromkeys(groups))) if groups and self.group_reader else {}
+
+    @cached_property
+    def roster(self) -> Roster:
+        """With the groups' people. A group that `--members` names must have a list; a roster's team need not."""
+        for group in self._named_groups if self._listings else ():
+            if not self._listings[group].coverage:
+                raise CommandError(self._listings[group].problem)
+        roster = self._written
+        written = {entry.identity for entry in roster.entries}
+        mentions = [*((group, None) for group in self._named_groups), *((_group_of(t), t) for t in roster.teams)]
+        for group, mention in mentions:
+            for actor in filter(None, (member.actor for member in self._listings.get(group, Listing()).members)):
+                entry = RosterEntry.parse(actor.login)
+                if mention:
+                    entry.places, entry.columns, entry.emeritus = [mention.place], mention.columns, mention.emeritus
+                # The list gives the ID, so the login needs no line in a lock, where a concealed member must not be.
+                if entry.identity not in written:
+                    written.add(entry.identity)
+                    self._from_groups.add(entry.identity)
+                    entry.pinned_id = actor.database_id
+                roster.add(entry)
         return roster
 
     @cached_property
@@ -78,18 +125,30 @@ class Accounts:
     @property
     def omissions(self) -> list[Omission]:
         """Rows with no login, and teams whose members are not known. With any, `members` may be short."""
-        teams = {team.name: team.place for team in reversed(self.roster.teams)}
-        unchecked = (Omission(place, f"the members of @{name} are unchecked.") for name, place in teams.items())
+        places = {_group_of(team): team.place for team in reversed(self.roster.teams)}
+        unchecked = []
+        for group, place in places.items():
+            listing = self._listings.get(group)
+            if not listing or listing.problem:
+                why = listing.problem if listing else ""
+                unchecked.append(Omission(place, f"the members of @{group} are unchecked. {why}".strip()))
         return sorted([*self.roster.omissions, *unchecked])
 
+    @property
+    def _short_groups(self) -> list[str]:
+        problems = (listing.problem for group, listing in self._listings.items() if group in self._named_groups)
+        return list(filter(None, problems))
+
     def conclude(self, code: ExitCode) -> ExitCode:
-        """Lists the omissions, which make a complete result a partial one. `app` calls it after every verb."""
-        if not self.files or not self.omissions:
+        """Lists what was left out, which makes a complete result a partial one. `app` calls it after every verb."""
+        if "roster" not in vars(self) or not (self.omissions or self._short_groups):  # or the verb never read it
             return code
         self._note_omissions()
         return code or ExitCode.PARTIAL
 
     def _note_omissions(self) -> None:
+        for problem in self._short_groups:
+            note(problem, "yellow")
         omissions = self.omissions
         for omission in omissions[:_OMISSIONS_SHOWN]:
             note(f"Left out {omission}", "yellow")
@@ -124,9 +183,11 @@ class Accounts:
     def with_roster_pins(self, locked: Mapping[str, Pin], new_holders: Mapping[str, int] = {}) -> dict[str, Pin]:
         """Adds the IDs that stand beside logins. The lock may disagree only where a takeover is being accepted."""
         pins = dict(locked)
-        for member in self.roster.entries if self.files else ():
+        for member in self.roster.entries if self.files or self.groups else ():
             if member.pinned_id:
                 pin = pins.setdefault(member.identity, Pin(member.pinned_id))
+                if member.identity in self._from_groups:
+                    continue
                 if (other := new_holders.get(member.identity, pin.database_id)) != member.pinned_id:
                     where = "--accept-takeover" if member.identity in new_holders else self.lock_path
                     raise InputError(
@@ -151,7 +212,12 @@ class Accounts:
             return [member.ref for member in members] + (lock if pinned else [])
         rosters = [word for file in self._distinct_files for word in ("--file", str(file))]
         column = ["--column", self.column] if self.column else []
-        return [*(self.logins or []), *rosters, *column, *(lock if self.lock else [])]
+        groups = [word for group in self.groups or () for word in ("--members", group)]
+        return [*(self.logins or []), *rosters, *groups, *column, *(lock if self.lock else [])]
+
+
+def _group_of(team: TeamMention) -> Group:
+    return Group(*team.name.split("/", 1))
 
 
 def _default_lock(roster: Path) -> Path:

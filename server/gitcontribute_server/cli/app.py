@@ -13,6 +13,7 @@ from typer.core import TyperCommand, TyperOption
 
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.exits import CommandError, ExitCode
+from gitcontribute_server.cli.groups import GroupReader
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.inputs.errors import InputError
 lazy from gitcontribute import GitContributeError
@@ -24,6 +25,7 @@ VERBS = {
     "demo": "Start here",
     "sync": "Read from GitHub",
     "discover": "Read from GitHub",
+    "members": "Read from GitHub",
     "audit": "Read from GitHub",
     "jobs": "Read from GitHub",
     "show": "Read the corpus, offline",
@@ -84,14 +86,18 @@ def _takes_one_value(option: TyperOption) -> bool:
     return bool(option.secondary_opts) if option.is_flag else not option.multiple
 
 
-def as_command(verb: Callable[..., ExitCode]) -> Callable[..., None]:
+def as_command(verb: Callable[..., ExitCode], *, reads_github: bool = False) -> Callable[..., None]:
     """What Typer runs for a verb: its option groups spread out, and its outcome turned into an exit status."""
 
     def command(**options: Any) -> None:
         try:
             groups: list[Any] = []
-            code = _call(verb, options, groups)
-            for accounts in (group for group in groups if isinstance(group, Accounts)):
+            arguments = _arguments(verb, options, groups)
+            of_accounts = [group for group in groups if isinstance(group, Accounts)]
+            for accounts in of_accounts:
+                accounts.expand_groups_with(GroupReader.for_verb(arguments["connection"], options, syncs=reads_github))
+            code = verb(**arguments)
+            for accounts in of_accounts:
                 code = accounts.conclude(code)
         except Exception as error:
             code = _explain(error)
@@ -116,14 +122,14 @@ def _spread(function: Callable[..., Any]) -> list[inspect.Parameter]:
     ]
 
 
-def _call[T](function: Callable[..., T], options: dict[str, Any], groups: list[Any]) -> T:
-    """Calls a verb, or makes a group of options. The groups that it makes on the way are added to `groups`."""
+def _arguments(function: Callable[..., Any], options: dict[str, Any], groups: list[Any]) -> dict[str, Any]:
+    """Of a verb, or of a group of options. The groups that it makes on the way are added to `groups`."""
     arguments = {}
     for parameter in _parameters(function):
         if _is_group(parameter):
-            groups.append(_call(parameter.annotation, options, groups))
+            groups.append(parameter.annotation(**_arguments(parameter.annotation, options, groups)))
         arguments[parameter.name] = groups[-1] if _is_group(parameter) else options[parameter.name]
-    return function(**arguments)
+    return arguments
 
 
 def _is_group(parameter: inspect.Parameter) -> bool:
@@ -147,10 +153,13 @@ def _explain(error: Exception) -> ExitCode:
 
 for _name, _panel in VERBS.items():
     _module = import_module(f"gitcontribute_server.cli.verbs.{_name}")
+    _reads_github = _panel == "Read from GitHub"
     if hasattr(_module, "SUBCOMMANDS"):
         _group = typer.Typer(help=_module.__doc__, no_args_is_help=True)
         for _word, _verb in _module.SUBCOMMANDS.items():
-            _group.command(_word, cls=_KeepsEveryOption)(as_command(_verb))
+            _group.command(_word, cls=_KeepsEveryOption)(as_command(_verb, reads_github=_reads_github))
         app.add_typer(_group, name=_name, rich_help_panel=_panel)
     else:
-        app.command(_name, cls=_KeepsEveryOption, rich_help_panel=_panel)(as_command(getattr(_module, _name)))
+        app.command(_name, cls=_KeepsEveryOption, rich_help_panel=_panel)(
+            as_command(getattr(_module, _name), reads_github=_reads_github)
+        )

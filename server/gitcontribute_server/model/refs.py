@@ -73,6 +73,14 @@ def _is_id(digits: str) -> bool:
     return bool(re.fullmatch(r"[0-9]{1,19}", digits)) and 0 < int(digits) <= MAX_ID
 
 
+def parse_group(text: str) -> tuple[str, str]:
+    """Read `ORG` or `ORG/TEAM`, with or without `@`, as a login and a team's slug or nothing, in lower case."""
+    organization, slash, team = text.strip().removeprefix("@").partition("/")
+    if not LOGIN.fullmatch(organization) or (slash and not TEAM_SLUG.fullmatch(team)):
+        raise InvalidRefError(f"{text[:120]!r} does not name an organization or a team. Give ORG or ORG/TEAM.")
+    return organization.lower(), team.lower()
+
+
 def parse_repository(text: str) -> int | tuple[Ref, str]:
     """Read a repository's node ID as its numeric ID, or `owner/name` as the owner and the name in lower case."""
     if number := number_in(text.strip().removeprefix("github:node:"), ("Repository",)):
