@@ -1,0 +1,1 @@
+"""The RPCs as MCP tools for agents. It works only through the SDK."""

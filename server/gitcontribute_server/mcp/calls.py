@@ -1,0 +1,99 @@
+"""Runs a tool through the SDK, within the time that MCP clients allow a call."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from gitcontribute import Client, DeadlineExceededError, GitContributeError, in_batches
+from gitcontribute_server.mcp import privacy
+from gitcontribute_server.mcp.advice import notes_on
+from gitcontribute_server.mcp.answers import Json, shorten
+from gitcontribute_server.mcp.offer import Offer
+from gitcontribute_server.mcp.pages import PAGE_SIZE, page_of_people, read_people_cursor
+from gitcontribute_server.mcp.tools import Tool
+
+CALL_SECONDS = 40.0
+"""Most clients give up on a call after 60."""
+
+type Progress = Callable[[int, int], None]
+"""Is told how much of a job is done, and of how much."""
+
+_STOPPED_FOR_TIME = {"deadline_exceeded", "github_rate_limited"}
+# A job has no such bounds, so a sync that was given one never becomes a job.
+_BOUNDS = {"max_requests", "max_pages", "max_items_per_user", "limit"}
+_JOB_FIELDS = {"start", "end", "organization_node_id", "max_age"}
+
+
+def call(client: Client, offer: Offer, tool: Tool, arguments: dict[str, Any], progress: Progress) -> Json:
+    """Takes checked arguments. Raises the SDK's errors."""
+    is_public = not (offer.include_private or privacy.needs_viewer_scope(tool, arguments))
+    caller = client.public_only() if is_public else client
+    fields = tool.descriptor.input_type.fields_by_name
+    arguments = arguments | privacy.fixed_arguments(tool, offer)
+    if "cursor" in fields:
+        arguments["page_size"] = arguments.get("page_size") or PAGE_SIZE
+    skipped = 0
+    if tool.rpc == "EvaluateRule" and (cursor := arguments.pop("cursor", "")):
+        skipped, arguments["snapshot"] = read_people_cursor(cursor)
+    unseen = _never_seen(caller, arguments["users"]) if tool.rpc == "AuditActors" else set()
+
+    reply = getattr(getattr(caller, tool.group), tool.method)(**arguments, timeout=CALL_SECONDS)
+    if tool.descriptor.server_streaming:
+        reply = _follow(reply, progress)
+    facts = reply.to_dict()
+    if is_public:
+        privacy.restore_coverage_of_contributions(client, tool, facts)
+    answer = shorten(facts, tool.descriptor.output_type)
+
+    if tool.rpc == "EvaluateRule":
+        answer = page_of_people(answer, skipped)
+    if unseen and (first := _first_sightings(facts["results"], unseen)):
+        answer["first_seen_now"] = first
+    if tool.rpc.startswith("Sync") and not arguments.keys() & _BOUNDS:
+        answer |= _leave_the_rest_to_a_job(caller, arguments, answer)
+    notes = notes_on(answer, tool, offer)
+    return answer | {"notes": notes} if notes else answer
+
+
+def _never_seen(client: Client, refs: list[str]) -> set[str]:
+    return {each.ref for each in in_batches(client.corpus.get_actors, refs).results if not each.actor}
+
+
+def _first_sightings(results: list[Json], unseen: set[str]) -> list[str]:
+    """An audit passes a login that it has nothing to compare with, which an agent must not take for proof."""
+    return [
+        each["ref"] for each in results if each["finding"] == "ok" and each["newly_pinned"] and each["ref"] in unseen
+    ]
+
+
+def _follow(steps: Any, progress: Progress) -> Any:
+    """The job as it stands when it ends, or when the call's time is up."""
+    step, reported = next(steps), -1
+    with suppress(DeadlineExceededError):
+        while True:
+            if step.job.done > reported:  # MCP asks that progress only grow
+                progress(reported := step.job.done, step.job.accounts)
+            if (following := next(steps, None)) is None:
+                break
+            step = following
+    return step
+
+
+def _leave_the_rest_to_a_job(client: Client, arguments: dict[str, Any], answer: Json) -> Json:
+    unfinished = [
+        (account["ref"], read)
+        for account in answer["results"]
+        for read in account.get("reads", ())
+        if read.get("reason") in _STOPPED_FOR_TIME
+    ]
+    if not unfinished:
+        return {}
+    try:
+        job = client.github.start_job(
+            accounts=list(dict.fromkeys(ref for ref, _ in unfinished)),
+            facets=sorted({facet for _, read in unfinished for facet in read.get("facets", ())}),
+            **{name: value for name, value in arguments.items() if name in _JOB_FIELDS},
+        ).job
+    except GitContributeError as error:
+        return {"no_job_for_the_rest": error.message}
+    return {"job": {"id": job.id, "state": str(job.state)}}
