@@ -113,6 +113,7 @@ class _Walk:
             self._add_record(node, path, login_key)
         roles = [_role(key) for key, _ in node.pairs]
         has_groups = is_people and not login_key and _holds_groups(node, path, roles)
+        has_records = is_people and not login_key and "people" not in roles
         for (key, value), role in zip(node.pairs, roles, strict=True):
             if role == "elsewhere" and not has_groups:
                 continue
@@ -120,8 +121,7 @@ class _Walk:
                 continue
             holds_people = has_groups or role == "people" or (role is not None and isinstance(value, Items))
             self.keys_found += holds_people
-            is_record = is_people and not login_key and isinstance(value, Pairs) and "people" not in roles
-            self.search(value, (*path, key), is_people=holds_people or is_record)
+            self.search(value, (*path, key), is_people=holds_people or (has_records and isinstance(value, Pairs)))
         if is_people and self.keys_found == found_before and not _is_prose(node):
             self.keys_found += 1
             self._source.omit(node.line, "it has no key such as `login` or `github`.")

@@ -14,7 +14,7 @@ from gitcontribute_server.model.wording import listed
 MAX_COLUMNS = 1000
 
 _CAPITALIZED_WORD = re.compile(r"[A-Z](?:[a-z]{3,}|[A-Z]{3,})")
-_SHORT_COMMENT = re.compile(r"#+\W*[^\W\d]+(?: [^\W\d]+){0,2}\W*")
+_SHORT_COMMENT = re.compile(r"#\W*+[^\W\d]++(?: [^\W\d]++){0,2}\W*+")
 _END_OF_LINE_COMMENT = re.compile(r" #.*")
 
 
