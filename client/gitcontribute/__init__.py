@@ -184,6 +184,7 @@ lazy from gitcontribute.views import (
     TeamEntry,
     TestResult,
     Usage,
+    WatchChangesResponse,
     WatchJobResponse,
 )
 
@@ -366,6 +367,7 @@ __all__ = [
     "UserSearchSort",
     "Verdict",
     "View",
+    "WatchChangesResponse",
     "WatchJobResponse",
     "in_batches",
 ]

@@ -91,6 +91,7 @@ from gitcontribute.views import (
     SyncUserRepositoriesResponse,
     SyncUserSocialAccountsResponse,
     SyncUsersResponse,
+    WatchChangesResponse,
     WatchJobResponse,
 )
 
@@ -110,6 +111,7 @@ _EVALUATE_RULE = Method("CorpusService", "EvaluateRule", pb.EvaluateRuleRequest,
 _LIST_OBSERVATIONS = Method("CorpusService", "ListObservations", pb.ListObservationsRequest, is_read=True)
 _GET_STATS = Method("CorpusService", "GetStats", pb.GetStatsRequest, is_read=True)
 _LIST_CHANGES = Method("CorpusService", "ListChanges", pb.ListChangesRequest, is_read=True)
+_WATCH_CHANGES = Method("CorpusService", "WatchChanges", pb.WatchChangesRequest, is_read=False)
 _GET_SNAPSHOT = Method("CorpusService", "GetSnapshot", pb.GetSnapshotRequest, is_read=True)
 _LIST_SNAPSHOTS = Method("CorpusService", "ListSnapshots", pb.ListSnapshotsRequest, is_read=True)
 _NAME_SNAPSHOT = Method("CorpusService", "NameSnapshot", pb.NameSnapshotRequest, is_read=False)
@@ -151,6 +153,7 @@ METHODS = (
     _LIST_OBSERVATIONS,
     _GET_STATS,
     _LIST_CHANGES,
+    _WATCH_CHANGES,
     _GET_SNAPSHOT,
     _LIST_SNAPSHOTS,
     _NAME_SNAPSHOT,
@@ -860,6 +863,52 @@ class Corpus:
             timeout,
         )
 
+    def watch_changes(
+        self,
+        since: SnapshotToken | str | None = None,
+        *,
+        actors: str | Iterable[str] | None = None,
+        kinds: ChangeKind | ChangeKindText | Iterable[ChangeKind | ChangeKindText] | None = None,
+        cursor: Cursor | str | None = None,
+        page_size: int | None = None,
+        hide_private_names: bool | None = None,
+        from_start: bool | None = None,
+        snapshot: SnapshotToken | str | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> Generator[WatchChangesResponse]:
+        """Streams the changes of each snapshot in turn, and its progress at least every 15 seconds. After a break,
+        call it again on any replica with the last `cursor`: none is lost or repeated. It fails as expired if
+        that place was pruned.
+
+        Args:
+            since: The name or token of the snapshot to begin after. Default: the latest.
+            actors: Up to 10,000 refs: only these actors. A login stands for its holder at `since`, and whoever holds
+                it at each step. Default: all.
+            kinds: Only these kinds. Default: all.
+            cursor: The `cursor` of the last message that was handled, from any replica. It takes the place of `since`
+                and `from_start`. `actors`, `kinds` and `hide_private_names` must be as they were.
+            page_size: The most changes in one message. Default 50, at most 1,000.
+            hide_private_names: Leave out whatever names a private repository or leads to one.
+            from_start: Instead of `since`: begin at the oldest snapshot that the corpus keeps.
+            snapshot: The name or token of a snapshot at which the stream ends. Default: it does not end.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.stream(
+            _WATCH_CHANGES,
+            WatchChangesResponse,
+            {
+                "since": since,
+                "actors": actors,
+                "kinds": kinds,
+                "cursor": cursor,
+                "page_size": page_size,
+                "hide_private_names": hide_private_names,
+                "from_start": from_start,
+                "snapshot": snapshot,
+            },
+            timeout,
+        )
+
     def get_snapshot(
         self,
         name: str | None = None,
@@ -1539,6 +1588,52 @@ class AsyncCorpus:
                 "page_size": page_size,
                 "include_total": include_total,
                 "hide_private_names": hide_private_names,
+            },
+            timeout,
+        )
+
+    def watch_changes(
+        self,
+        since: SnapshotToken | str | None = None,
+        *,
+        actors: str | Iterable[str] | None = None,
+        kinds: ChangeKind | ChangeKindText | Iterable[ChangeKind | ChangeKindText] | None = None,
+        cursor: Cursor | str | None = None,
+        page_size: int | None = None,
+        hide_private_names: bool | None = None,
+        from_start: bool | None = None,
+        snapshot: SnapshotToken | str | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AsyncGenerator[WatchChangesResponse]:
+        """Streams the changes of each snapshot in turn, and its progress at least every 15 seconds. After a break,
+        call it again on any replica with the last `cursor`: none is lost or repeated. It fails as expired if
+        that place was pruned.
+
+        Args:
+            since: The name or token of the snapshot to begin after. Default: the latest.
+            actors: Up to 10,000 refs: only these actors. A login stands for its holder at `since`, and whoever holds
+                it at each step. Default: all.
+            kinds: Only these kinds. Default: all.
+            cursor: The `cursor` of the last message that was handled, from any replica. It takes the place of `since`
+                and `from_start`. `actors`, `kinds` and `hide_private_names` must be as they were.
+            page_size: The most changes in one message. Default 50, at most 1,000.
+            hide_private_names: Leave out whatever names a private repository or leads to one.
+            from_start: Instead of `since`: begin at the oldest snapshot that the corpus keeps.
+            snapshot: The name or token of a snapshot at which the stream ends. Default: it does not end.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.stream(
+            _WATCH_CHANGES,
+            WatchChangesResponse,
+            {
+                "since": since,
+                "actors": actors,
+                "kinds": kinds,
+                "cursor": cursor,
+                "page_size": page_size,
+                "hide_private_names": hide_private_names,
+                "from_start": from_start,
+                "snapshot": snapshot,
             },
             timeout,
         )

@@ -3483,6 +3483,54 @@ class Usage(View[pb.Usage]):
         return self._message.graphql_remaining.value if self._message.HasField("graphql_remaining") else None
 
 
+class WatchChangesResponse(View[pb.WatchChangesResponse]):
+    """Changes of one step, from a snapshot to the next that is kept. With no items, it only tells how far the
+    stream is.
+    """
+
+    __slots__ = ()
+    _fields = ("items", "since", "snapshot", "committed_at", "cursor", "is_caught_up", "unknown_actors")
+
+    @property
+    def items(self) -> Sequence[Change]:
+        """What ListChanges gives from `since` to `snapshot`, or a part of it."""
+        return Rows(Change, self._message.items)
+
+    @property
+    def since(self) -> SnapshotToken | None:
+        """The step's earlier snapshot. With no items, the same as `snapshot`."""
+        return SnapshotToken._from_server(self._message.since) if self._message.since else None
+
+    @property
+    def snapshot(self) -> SnapshotToken | None:
+        """The step's later snapshot."""
+        return SnapshotToken._from_server(self._message.snapshot) if self._message.snapshot else None
+
+    @property
+    def committed_at(self) -> datetime | None:
+        """When `snapshot` was committed."""
+        return to_datetime(self._message.committed_at) if self._message.HasField("committed_at") else None
+
+    @property
+    def cursor(self) -> Cursor | None:
+        """Resumes the stream right after this message. Store it together with the effect of the items."""
+        return Cursor._from_server(self._message.cursor) if self._message.cursor else None
+
+    @property
+    def is_caught_up(self) -> bool:
+        """Whether nothing was left to send: every change up to the latest snapshot, or the one asked for, was
+        sent.
+        """
+        return self._message.is_caught_up
+
+    @property
+    def unknown_actors(self) -> list[str]:
+        """Those of the request's `actors` that `snapshot` has not seen. Only in a message that `is_caught_up` with
+        no items.
+        """
+        return list(self._message.unknown_actors)
+
+
 class WatchJobResponse(View[pb.WatchJobResponse]):
     """One step of a job's progress."""
 

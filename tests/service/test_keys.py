@@ -17,7 +17,7 @@ from support.reading import SEVEN_FACETS, YEAR_2025, read_facet
 from support.serving import METHODS, eventually, health, path_of, raw_call, run
 
 GARBAGE = b"\xff\xff\xff"  # no request: a call that is let in fails on it, and so does nothing
-READS = ("Evaluate", "Get", "List", "Read", "Search", "Summarize", "Export")
+READS = ("Evaluate", "Get", "List", "Read", "Search", "Summarize", "Export", "Watch")
 
 
 def roles_for(name):

@@ -92,6 +92,8 @@ from gitcontribute.v1.change_pb2 import (
     ChangeValue,
     ListChangesRequest,
     ListChangesResponse,
+    WatchChangesRequest,
+    WatchChangesResponse,
 )
 from gitcontribute.v1.common_pb2 import (
     AUTHORIZATION_SCOPE_PUBLIC,
@@ -727,6 +729,8 @@ __all__ = [
     "Usage",
     "UserSearchSort",
     "Verdict",
+    "WatchChangesRequest",
+    "WatchChangesResponse",
     "WatchJobRequest",
     "WatchJobResponse",
     "add_CorpusServiceServicer_to_server",

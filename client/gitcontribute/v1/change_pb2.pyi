@@ -299,3 +299,113 @@ class ListChangesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListChangesResponse: _TypeAlias = ListChangesResponse  # noqa: Y015
+
+@_typing.final
+class WatchChangesRequest(_message.Message):
+    """Where a stream of changes begins, and what it keeps to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SINCE_FIELD_NUMBER: _builtins.int
+    ACTORS_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    HIDE_PRIVATE_NAMES_FIELD_NUMBER: _builtins.int
+    FROM_START_FIELD_NUMBER: _builtins.int
+    SNAPSHOT_FIELD_NUMBER: _builtins.int
+    since: _builtins.str
+    """The name or token of the snapshot to begin after. Default: the latest."""
+    cursor: _builtins.str
+    """The `cursor` of the last message that was handled, from any replica. It takes the place of `since` and
+    `from_start`. `actors`, `kinds` and `hide_private_names` must be as they were.
+    """
+    page_size: _builtins.int
+    """The most changes in one message. Default 50, at most 1,000."""
+    hide_private_names: _builtins.bool
+    """Leave out whatever names a private repository or leads to one."""
+    from_start: _builtins.bool
+    """Instead of `since`: begin at the oldest snapshot that the corpus keeps."""
+    snapshot: _builtins.str
+    """The name or token of a snapshot at which the stream ends. Default: it does not end."""
+    @_builtins.property
+    def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 10,000 refs: only these actors. A login stands for its holder at `since`, and whoever holds it at each step.
+        Default: all.
+        """
+
+    @_builtins.property
+    def kinds(self) -> _containers.RepeatedScalarFieldContainer[Global___ChangeKind.ValueType]:
+        """Only these kinds. Default: all."""
+
+    def __init__(
+        self,
+        *,
+        since: _builtins.str = ...,
+        actors: _abc.Iterable[_builtins.str] | None = ...,
+        kinds: _abc.Iterable[Global___ChangeKind.ValueType] | None = ...,
+        cursor: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        hide_private_names: _builtins.bool = ...,
+        from_start: _builtins.bool = ...,
+        snapshot: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "from_start", b"from_start", "hide_private_names", b"hide_private_names", "kinds", b"kinds", "page_size", b"page_size", "since", b"since", "snapshot", b"snapshot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChangesRequest: _TypeAlias = WatchChangesRequest  # noqa: Y015
+
+@_typing.final
+class WatchChangesResponse(_message.Message):
+    """Changes of one step, from a snapshot to the next that is kept. With no items, it only tells how far the stream is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ITEMS_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    SNAPSHOT_FIELD_NUMBER: _builtins.int
+    COMMITTED_AT_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
+    IS_CAUGHT_UP_FIELD_NUMBER: _builtins.int
+    UNKNOWN_ACTORS_FIELD_NUMBER: _builtins.int
+    since: _builtins.str
+    """The step's earlier snapshot. With no items, the same as `snapshot`."""
+    snapshot: _builtins.str
+    """The step's later snapshot."""
+    cursor: _builtins.str
+    """Resumes the stream right after this message. Store it together with the effect of the items."""
+    is_caught_up: _builtins.bool
+    """Whether nothing was left to send: every change up to the latest snapshot, or the one asked for, was sent."""
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]:
+        """What ListChanges gives from `since` to `snapshot`, or a part of it."""
+
+    @_builtins.property
+    def committed_at(self) -> _timestamp_pb2.Timestamp:
+        """When `snapshot` was committed."""
+
+    @_builtins.property
+    def unknown_actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of the request's `actors` that `snapshot` has not seen. Only in a message that `is_caught_up` with no items."""
+
+    def __init__(
+        self,
+        *,
+        items: _abc.Iterable[Global___Change] | None = ...,
+        since: _builtins.str = ...,
+        snapshot: _builtins.str = ...,
+        committed_at: _timestamp_pb2.Timestamp | None = ...,
+        cursor: _builtins.str = ...,
+        is_caught_up: _builtins.bool = ...,
+        unknown_actors: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["committed_at", b"committed_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed_at", b"committed_at", "cursor", b"cursor", "is_caught_up", b"is_caught_up", "items", b"items", "since", b"since", "snapshot", b"snapshot", "unknown_actors", b"unknown_actors"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChangesResponse: _TypeAlias = WatchChangesResponse  # noqa: Y015

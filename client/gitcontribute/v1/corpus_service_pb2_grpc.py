@@ -105,6 +105,11 @@ class CorpusServiceStub:
                 request_serializer=gitcontribute_dot_v1_dot_change__pb2.ListChangesRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_change__pb2.ListChangesResponse.FromString,
                 _registered_method=True)
+        self.WatchChanges = channel.unary_stream(
+                '/gitcontribute.v1.CorpusService/WatchChanges',
+                request_serializer=gitcontribute_dot_v1_dot_change__pb2.WatchChangesRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_change__pb2.WatchChangesResponse.FromString,
+                _registered_method=True)
         self.GetSnapshot = channel.unary_unary(
                 '/gitcontribute.v1.CorpusService/GetSnapshot',
                 request_serializer=gitcontribute_dot_v1_dot_snapshot__pb2.GetSnapshotRequest.SerializeToString,
@@ -231,6 +236,14 @@ class CorpusServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchChanges(self, request, context):
+        """Streams the changes of each snapshot in turn, and its progress at least every 15 seconds. After a break, call it
+        again on any replica with the last `cursor`: none is lost or repeated. It fails as expired if that place was pruned.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetSnapshot(self, request, context):
         """Finds a snapshot by name or time.
         """
@@ -343,6 +356,11 @@ def add_CorpusServiceServicer_to_server(servicer, server):
                     servicer.ListChanges,
                     request_deserializer=gitcontribute_dot_v1_dot_change__pb2.ListChangesRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_change__pb2.ListChangesResponse.SerializeToString,
+            ),
+            'WatchChanges': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchChanges,
+                    request_deserializer=gitcontribute_dot_v1_dot_change__pb2.WatchChangesRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_change__pb2.WatchChangesResponse.SerializeToString,
             ),
             'GetSnapshot': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSnapshot,
@@ -705,6 +723,33 @@ class CorpusService:
             '/gitcontribute.v1.CorpusService/ListChanges',
             gitcontribute_dot_v1_dot_change__pb2.ListChangesRequest.SerializeToString,
             gitcontribute_dot_v1_dot_change__pb2.ListChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/gitcontribute.v1.CorpusService/WatchChanges',
+            gitcontribute_dot_v1_dot_change__pb2.WatchChangesRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_change__pb2.WatchChangesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -69,6 +69,10 @@ class CorpusServiceStub:
     """Counts what the corpus holds."""
     ListChanges: _grpc.UnaryUnaryMultiCallable[_change_pb2.ListChangesRequest, _change_pb2.ListChangesResponse]
     """Lists what differs between two snapshots, where both observed it whole."""
+    WatchChanges: _grpc.UnaryStreamMultiCallable[_change_pb2.WatchChangesRequest, _change_pb2.WatchChangesResponse]
+    """Streams the changes of each snapshot in turn, and its progress at least every 15 seconds. After a break, call it
+    again on any replica with the last `cursor`: none is lost or repeated. It fails as expired if that place was pruned.
+    """
     GetSnapshot: _grpc.UnaryUnaryMultiCallable[_snapshot_pb2.GetSnapshotRequest, _snapshot_pb2.GetSnapshotResponse]
     """Finds a snapshot by name or time."""
     ListSnapshots: _grpc.UnaryUnaryMultiCallable[_snapshot_pb2.ListSnapshotsRequest, _snapshot_pb2.ListSnapshotsResponse]
@@ -117,6 +121,10 @@ class CorpusServiceAsyncStub(CorpusServiceStub):
     """Counts what the corpus holds."""
     ListChanges: _aio.UnaryUnaryMultiCallable[_change_pb2.ListChangesRequest, _change_pb2.ListChangesResponse]  # type: ignore[assignment]
     """Lists what differs between two snapshots, where both observed it whole."""
+    WatchChanges: _aio.UnaryStreamMultiCallable[_change_pb2.WatchChangesRequest, _change_pb2.WatchChangesResponse]  # type: ignore[assignment]
+    """Streams the changes of each snapshot in turn, and its progress at least every 15 seconds. After a break, call it
+    again on any replica with the last `cursor`: none is lost or repeated. It fails as expired if that place was pruned.
+    """
     GetSnapshot: _aio.UnaryUnaryMultiCallable[_snapshot_pb2.GetSnapshotRequest, _snapshot_pb2.GetSnapshotResponse]  # type: ignore[assignment]
     """Finds a snapshot by name or time."""
     ListSnapshots: _aio.UnaryUnaryMultiCallable[_snapshot_pb2.ListSnapshotsRequest, _snapshot_pb2.ListSnapshotsResponse]  # type: ignore[assignment]
@@ -234,6 +242,16 @@ class CorpusServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_change_pb2.ListChangesResponse, _abc.Awaitable[_change_pb2.ListChangesResponse]]:
         """Lists what differs between two snapshots, where both observed it whole."""
+
+    @_abc_1.abstractmethod
+    def WatchChanges(
+        self,
+        request: _change_pb2.WatchChangesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_change_pb2.WatchChangesResponse], _abc.AsyncIterator[_change_pb2.WatchChangesResponse]]:
+        """Streams the changes of each snapshot in turn, and its progress at least every 15 seconds. After a break, call it
+        again on any replica with the last `cursor`: none is lost or repeated. It fails as expired if that place was pruned.
+        """
 
     @_abc_1.abstractmethod
     def GetSnapshot(

@@ -133,6 +133,10 @@ def print_json(document: Any) -> None:
     print(json.dumps(document, indent=2, default=_json_value))
 
 
+def print_json_line(document: Any) -> None:
+    print(json.dumps(document, default=_json_value))
+
+
 def _json_value(value: object) -> str:
     return value.isoformat().replace("+00:00", "Z") if isinstance(value, datetime) else str(value)
 
@@ -143,9 +147,12 @@ def csv_cell(value: object) -> object:
 
 
 def print_csv(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(csv_cell, headers))
-    writer.writerows(map(csv_cell, row) for row in rows)
+    print_csv_rows([headers])
+    print_csv_rows(rows)
+
+
+def print_csv_rows(rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
 
 
 def repository_name(repository: Repository | None) -> str:

@@ -27,7 +27,7 @@ from gitcontribute_server.service.backend import Backend
 from gitcontribute_server.service.table import Lane, Rpc
 from gitcontribute_server.service.validation import validate
 
-PLACES: dict[Lane, int] = {"read": 16, "write": 96, "stream": 32}
+PLACES: dict[Lane, int] = {"read": 16, "write": 96, "stream": 32, "watcher": 64}
 """The most calls that run at once. Further reads wait their turn, on threads of their own. The others are refused."""
 
 _REQUEST_ID = "x-request-id"
@@ -120,7 +120,7 @@ class Dispatcher:
                     call.readmit()
                     yield response.SerializeToString()
 
-        if rpc.lane == "stream":
+        if method.server_streaming:
             return grpc.stream_stream_rpc_method_handler(stream)
         if rpc.lane == "read":
             unary.experimental_thread_pool = self._read_threads  # type: ignore[attr-defined]

@@ -116,7 +116,8 @@ class Server:
         self.backend = Backend(self.corpus, lambda: open_syncer(self.corpus, self._settings))
 
     def _add_services(self, resources: ExitStack, keyring: Keyring | None) -> None:
-        threads = ThreadPoolExecutor(PLACES["write"] + PLACES["stream"] + _SPARE_THREADS, "gitcontribute-rpc")
+        places = sum(PLACES.values()) - PLACES["read"]  # reads have threads of their own
+        threads = ThreadPoolExecutor(places + _SPARE_THREADS, "gitcontribute-rpc")
         self._grpc = grpc.server(threads, options=_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS)
         self._dispatcher = Dispatcher(self.backend, keyring)
         resources.callback(threads.shutdown, wait=False)  # gRPC leaves that to the pool's owner

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots
+from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots, watching
 from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members, stats
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
@@ -14,7 +14,7 @@ from gitcontribute_server.service.audit.handler import audit_actors
 from gitcontribute_server.service.backend import Call
 from gitcontribute_server.service.rules.evaluation import evaluate_rule
 
-type Lane = Literal["read", "write", "stream"]
+type Lane = Literal["read", "write", "stream", "watcher"]
 """Each has its own places among the calls that run at once, so that slow calls never hold up reads."""
 
 type Handler = Callable[[Call, Any], Any]
@@ -55,6 +55,11 @@ def _export(call: Call, request: pb.ExportRequest) -> Any:
     return export.export(call.backend.corpus, request, sees_viewer_scope=call.sees_viewer_scope)
 
 
+def _watch_changes(call: Call, request: pb.WatchChangesRequest) -> Any:
+    corpus = call.backend.corpus
+    return watching.watch_changes(corpus, request, call.is_listening, sees_viewer_scope=call.sees_viewer_scope)
+
+
 RPCS = {
     "GetActors": Rpc("public", "read", _at_snapshot(actors.get_actors)),
     "SearchActors": Rpc("public", "read", _at_snapshot(actor_search.search_actors)),
@@ -68,6 +73,7 @@ RPCS = {
     "ListObservations": Rpc("public", "read", _at_snapshot(evidence.list_observations)),
     "GetStats": Rpc("public", "read", _at_snapshot(stats.get_stats)),
     "ListChanges": Rpc("public", "read", _at_snapshot(changes.list_changes)),
+    "WatchChanges": Rpc("public", "watcher", _watch_changes),
     "GetSnapshot": Rpc("public", "read", _at_snapshot(snapshots.get_snapshot)),
     "ListSnapshots": Rpc("public", "read", _at_snapshot(snapshots.list_snapshots)),
     "Export": Rpc("public", "stream", _export),

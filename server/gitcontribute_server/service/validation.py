@@ -13,6 +13,7 @@ _LONGER_LISTS = {
     "Rule.people": 100_000,
     "AuditActorsRequest.users": 100_000,
     "AuditActorsRequest.pins": 200_000,
+    "WatchChangesRequest.actors": 10_000,
     "StartJobRequest.accounts": MAX_ACCOUNTS,
 }
 _REQUIRED_LISTS = ("refs", "users")

@@ -82,7 +82,7 @@ def list_changes(view: View, request: pb.ListChangesRequest) -> pb.ListChangesRe
     )
 
     def changes(after: Position | None) -> Iterator[tuple[Position, pb.Change]]:
-        return (each for each in _walk(ends, actor_ids, after) if not request.kinds or each[1].kind in request.kinds)
+        return (each for each in walk(ends, actor_ids, after) if not request.kinds or each[1].kind in request.kinds)
 
     found = list(islice(changes(page.after), page.size + 1))
     serialized = (change.SerializeToString() for _, change in found)
@@ -93,7 +93,7 @@ def list_changes(view: View, request: pb.ListChangesRequest) -> pb.ListChangesRe
     return response
 
 
-def _walk(ends: Ends, actor_ids: set[int], after: Position | None) -> Iterator[tuple[Position, pb.Change]]:
+def walk(ends: Ends, actor_ids: set[int], after: Position | None) -> Iterator[tuple[Position, pb.Change]]:
     """A position is the part of the list, the subject's key, and the change's place among that subject's."""
     parts: list[Callable[..., Found]] = [_reassigned_logins, _changed_actors, _renamed_repositories]
     for part, find in enumerate(parts):
@@ -128,7 +128,12 @@ def _reassigned_logins(ends: Ends, actor_ids: set[int], first: str | None) -> Fo
 
 
 def _changed_actors(ends: Ends, actor_ids: set[int], first: int | None) -> Found:
-    for ids in _in_runs(actor_ids or (actor_id for (actor_id,) in _touched(ends, _TOUCHED_ACTORS)), first):
+    """A few actors are compared at once. Of many, it is cheaper to find those that were touched."""
+    candidates = actor_ids
+    if not 0 < len(actor_ids) <= _AT_ONCE:
+        touched = {actor_id for (actor_id,) in _touched(ends, _TOUCHED_ACTORS)}
+        candidates = touched & actor_ids if actor_ids else touched
+    for ids in _in_runs(candidates, first):
         yield from sorted(actor_changes(ends, ids).items())
 
 

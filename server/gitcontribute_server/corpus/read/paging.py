@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, tuple_
 from gitcontribute import CursorMismatchError
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.sql import number
-from gitcontribute_server.corpus.tokens import REQUEST_HASH_SIZE, Bookmark
+from gitcontribute_server.corpus.tokens import REQUEST_HASH_SIZE, Bookmark, Commit
 
 DEFAULT_SIZE, MAX_SIZE = 50, 1000
 _MAX_BYTES = 3_400_000  # gRPC's clients take 4 MB
@@ -39,6 +39,11 @@ class Page:
 
     def fill(self, items: Any, positions: Sequence[Position], serialized: Iterable[bytes]) -> str:
         """Add as many of the serialized items as fit, and return the next cursor."""
+        taken = self.add(items, serialized)
+        return "" if taken == len(positions) else self.cursor(self._view.commit, positions[taken - 1])
+
+    def add(self, items: Any, serialized: Iterable[bytes]) -> int:
+        """Add as many of the serialized items as fit, and return how many."""
         taken = size = 0
         for item in serialized:
             size += len(item)
@@ -48,9 +53,10 @@ class Page:
             taken += 1
             if taken == self.size:
                 break
-        if taken == len(positions):
-            return ""
-        return self._view.tokens.cursor(Bookmark(self._view.commit, self._request_hash, list(positions[taken - 1])))
+        return taken
+
+    def cursor(self, commit: Commit, position: Position) -> str:
+        return self._view.tokens.cursor(Bookmark(commit, self._request_hash, list(position)))
 
 
 def in_order(statement: Any, keys: Sequence[ColumnElement[Any]], *, resumed: bool, descending: bool = False) -> Any:
