@@ -13,6 +13,7 @@ from pathlib import Path
 import grpc
 
 from benchmarks import reads, writes
+from benchmarks.agents import agents
 from benchmarks.command import command
 from benchmarks.population import Population
 from benchmarks.stores import SQLite, environment, postgresql, serving
@@ -21,7 +22,7 @@ from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
 from gitcontribute import v1 as pb
 
-_PARTS = ("bounded", "reads", "clients", "export", "command", "recording", "editing", "syncs")
+_PARTS = ("bounded", "reads", "clients", "agents", "export", "command", "recording", "editing", "syncs")
 _SCALING_ROWS = ("GetActors", "page of 100", "Write ")
 
 
@@ -72,6 +73,7 @@ def _measure(folder, store, parts, quick):
             "bounded": reads.bounded_reads(meter, client.corpus, store),
             "reads": reads.other_reads(meter, client.corpus, store),
             "clients": reads.clients(meter, client.corpus, channel, address, store),
+            "agents": agents(meter, store, address, env),
             "export": writes.export(client.corpus, store, env, patience),
             "command": command(store, address, env, rounds=1 if quick else 7),
         }

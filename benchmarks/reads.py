@@ -14,7 +14,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
 
 
-def _samples(numbers, size):
+def samples(numbers, size):
     """Other accounts for each call, so that none is answered from what the one before left in a cache."""
     dice = random.Random(size)
     return [[login(number) for number in dice.sample(numbers, min(size, len(numbers)))] for _ in range(200)]
@@ -26,8 +26,8 @@ def _each(method, arguments, **shared):
 
 def bounded_reads(meter, corpus, store):
     users, active = store.population.users, store.population.active
-    yield "GetActors, 1 ref", meter.measure(*_each(corpus.get_actors, _samples(users, 1)), at_most=4)
-    yield "GetActors, 100 refs", meter.measure(*_each(corpus.get_actors, _samples(users, 100)), at_most=15)
+    yield "GetActors, 1 ref", meter.measure(*_each(corpus.get_actors, samples(users, 1)), at_most=4)
+    yield "GetActors, 100 refs", meter.measure(*_each(corpus.get_actors, samples(users, 100)), at_most=15)
     with closing(Corpus(store.location)) as opened:
         pages = Pages(corpus, store, opened.tokens)
     grids = {"SearchActors": pages.actors, "ReadActorFacet": pages.children, "SearchContributions": pages.contributions}
@@ -38,7 +38,7 @@ def bounded_reads(meter, corpus, store):
         yield f"SearchActors, {name}", meter.measure(partial(corpus.search_actors, word), at_most=at_most)
     summarize = partial(corpus.summarize_contributions, start=YEAR[0], end=YEAR[1], page_size=1000)
     summaries = {
-        f"by {' and '.join(groups)}": partial(summarize, _samples(active, 100)[0], group_by=groups)
+        f"by {' and '.join(groups)}": partial(summarize, samples(active, 100)[0], group_by=groups)
         for groups in (["actor"], ["repository"], ["owner"], ["kind"], ["month"], ["actor", "kind"])
     }
     yield "SummarizeContributions, a year of 100 actors: worst", meter.worst(summaries, at_most=150)["worst"]
@@ -46,11 +46,11 @@ def bounded_reads(meter, corpus, store):
 
 def other_reads(meter, corpus, store):
     active, old = store.population.active, store.snapshots["old"]
-    contributors = [each for [each] in _samples(active, 1)]
-    changing = [each for [each] in _samples(store.population.changing, 1)]
+    contributors = [each for [each] in samples(active, 1)]
+    changing = [each for [each] in samples(store.population.changing, 1)]
     rows = {
-        "GetActors, 100 refs with every facet, old": _each(corpus.get_actors, _samples(active, 100), snapshot=old),
-        "GetActorFacets, 100 refs": _each(corpus.get_actor_facets, _samples(active, 100)),
+        "GetActors, 100 refs with every facet, old": _each(corpus.get_actors, samples(active, 100), snapshot=old),
+        "GetActorFacets, 100 refs": _each(corpus.get_actor_facets, samples(active, 100)),
         "ListMembers, a page of 100": [partial(corpus.list_members, organization_login(0), page_size=100)],
         "SearchActors, with the total": [partial(corpus.search_actors, min_followers=10, include_total=True)],
         "SummarizeContributions, everyone by kind": [partial(corpus.summarize_contributions, group_by=["kind"])],
@@ -58,7 +58,7 @@ def other_reads(meter, corpus, store):
             partial(
                 corpus.evaluate_rule, {"start": YEAR[0], "end": YEAR[1], "people": people, "tests": {"at_least": 50}}
             )
-            for people in _samples(active, 100)
+            for people in samples(active, 100)
         ],
         "ListContributionPeriods, a year with its days": _each(corpus.list_contribution_periods, contributors),
         "ListObservations, 20 with payloads": _each(corpus.list_observations, changing),
@@ -85,5 +85,5 @@ def clients(meter, corpus, channel, address, store):
         }
         for size in (1, 100):
             for name, way in ways.items():
-                yield f"GetActors of {size}, {name}", meter.measure(*_each(way, _samples(store.population.users, size)))
+                yield f"GetActors of {size}, {name}", meter.measure(*_each(way, samples(store.population.users, size)))
         runner.run(asynchronous.close())

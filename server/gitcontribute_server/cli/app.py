@@ -39,6 +39,7 @@ VERBS = {
     "forget": "Work with its history",
     "prune": "Work with its history",
     "serve": "Run it as a service",
+    "mcp": "Run it as a service",
     "keys": "Run it as a service",
     "backup": "Run it as a service",
     "migrate": "Run it as a service",
