@@ -11,7 +11,7 @@ from benchmarks.population import YEAR
 from benchmarks.stores import environment, serving
 from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
-from gitcontribute_server.sandbox import Sandbox, Stats, populate
+from gitcontribute_server.sandbox import Sandbox, Stats, add_project, populate
 
 _PINS = "pinnedItems(first: 6) { nodes { ... on Repository { id name } ... on Gist { name } } }"
 _LISTS = ("issue", "pullRequest", "pullRequestReview")
@@ -40,6 +40,7 @@ def syncs(folder, store, accounts, patience):
             for name, (sync, one_by_one) in _pairs(client.github, pygithub).items():
                 yield from _beside(hub, meter, f"{name}, {accounts} accounts", sync, one_by_one, logins)
             yield f"AuditActors, {accounts} accounts", meter.once_each(partial(client.github.audit_actors, logins))
+            yield from _projects(hub, meter, client.github, items=30 * accounts)
             yield from _jobs(meter, client.github, logins)
 
 
@@ -87,6 +88,20 @@ def _beside(hub, meter, name, sync, one_by_one, logins):
     yield name, Figure(took.value, "units", note=f"{took.note} against {took_baseline.note} one by one")
     note = f"{own.requests} requests against {baseline.requests}"
     yield f"{name}: accounts for the same quota", Figure(baseline.quota_hours / own.quota_hours, "times", note=note)
+
+
+def _projects(hub, meter, github, items):
+    add_project(hub.projects, "benchmark-project", items=items, start=YEAR[0], end=YEAR[1])
+
+    def whole():
+        [result] = github.sync_projects(["benchmark-project"], start=YEAR[0]).results
+        assert result.status == "complete", result
+
+    for name in (f"SyncProjects, about {items:,} items", "SyncProjects, a refresh that finds nothing"):
+        hub.stats = Stats()
+        took = meter.once_each(whole)
+        spent = f"{hub.stats.requests} requests, {hub.stats.quota_hours * 3600:.0f} s of quota"
+        yield name, Figure(took.value, "units", note=f"{took.note}; {spent}")
 
 
 def _jobs(meter, github, logins):

@@ -85,6 +85,7 @@ from gitcontribute.views import (
     StartJobResponse,
     SummarizeContributionsPage,
     SyncActorsResponse,
+    SyncProjectsResponse,
     SyncUserContributionsResponse,
     SyncUserOrganizationsResponse,
     SyncUserPinnedItemsResponse,
@@ -134,6 +135,7 @@ _SYNC_USER_CONTRIBUTIONS = Method(
     "SyncService", "SyncUserContributions", pb.SyncUserContributionsRequest, is_read=False
 )
 _AUDIT_ACTORS = Method("SyncService", "AuditActors", pb.AuditActorsRequest, is_read=False)
+_SYNC_PROJECTS = Method("SyncService", "SyncProjects", pb.SyncProjectsRequest, is_read=False)
 _START_JOB = Method("SyncService", "StartJob", pb.StartJobRequest, is_read=False)
 _GET_JOB = Method("SyncService", "GetJob", pb.GetJobRequest, is_read=True)
 _LIST_JOBS = Method("SyncService", "ListJobs", pb.ListJobsRequest, is_read=True)
@@ -170,6 +172,7 @@ METHODS = (
     _SYNC_USER_REPOSITORIES,
     _SYNC_USER_CONTRIBUTIONS,
     _AUDIT_ACTORS,
+    _SYNC_PROJECTS,
     _START_JOB,
     _GET_JOB,
     _LIST_JOBS,
@@ -2101,6 +2104,55 @@ class GitHub:
             timeout,
         )
 
+    def sync_projects(
+        self,
+        projects: str | Iterable[str],
+        *,
+        start: datetime | str | None = None,
+        end: datetime | str | None = None,
+        include_private: bool | None = None,
+        full: bool | None = None,
+        max_requests: int | None = None,
+        max_age: timedelta | None = None,
+        fresh_since: datetime | str | None = None,
+        max_duration: timedelta | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> SyncProjectsResponse:
+        """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores
+        its progress as it goes, and a later call reads only what has moved. Needs a GitHub token.
+
+        Args:
+            projects: 1 to 100, each `OWNER` (all its repositories, archived ones too) or `OWNER/NAME`.
+            start: The first instant to cover. Default: from the beginning.
+            end: The first instant after the span, which may be of any length. Default: up to now.
+            include_private: Also read the private repositories that the token sees, into the viewer scope. Needs a
+                caller who may see it.
+            full: Read the span again, not only what moved. This finds deleted comments.
+            max_requests: The most HTTP requests to send, retries included. Default: 20,000.
+            max_age: Skip the lists and repositories that were read this recently. Default: skip nothing.
+            fresh_since: Skip what was read since this time, in place of `max_age`. To go on with an unfinished sync,
+                repeat its request with its reply's `fresh_since`.
+            max_duration: Begin no new page after this long, and answer. Unlike a deadline, it wastes no request.
+                Default: no limit.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.unary(
+            _SYNC_PROJECTS,
+            SyncProjectsResponse,
+            {
+                "projects": projects,
+                "start": start,
+                "end": end,
+                "include_private": include_private,
+                "full": full,
+                "max_requests": max_requests,
+                "max_age": max_age,
+                "fresh_since": fresh_since,
+                "max_duration": max_duration,
+            },
+            timeout,
+        )
+
     def start_job(
         self,
         accounts: str | Iterable[str] | None = None,
@@ -2573,6 +2625,55 @@ class AsyncGitHub:
                 "accept_takeovers": accept_takeovers,
                 "locked": locked,
                 "max_requests": max_requests,
+            },
+            timeout,
+        )
+
+    async def sync_projects(
+        self,
+        projects: str | Iterable[str],
+        *,
+        start: datetime | str | None = None,
+        end: datetime | str | None = None,
+        include_private: bool | None = None,
+        full: bool | None = None,
+        max_requests: int | None = None,
+        max_age: timedelta | None = None,
+        fresh_since: datetime | str | None = None,
+        max_duration: timedelta | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> SyncProjectsResponse:
+        """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores
+        its progress as it goes, and a later call reads only what has moved. Needs a GitHub token.
+
+        Args:
+            projects: 1 to 100, each `OWNER` (all its repositories, archived ones too) or `OWNER/NAME`.
+            start: The first instant to cover. Default: from the beginning.
+            end: The first instant after the span, which may be of any length. Default: up to now.
+            include_private: Also read the private repositories that the token sees, into the viewer scope. Needs a
+                caller who may see it.
+            full: Read the span again, not only what moved. This finds deleted comments.
+            max_requests: The most HTTP requests to send, retries included. Default: 20,000.
+            max_age: Skip the lists and repositories that were read this recently. Default: skip nothing.
+            fresh_since: Skip what was read since this time, in place of `max_age`. To go on with an unfinished sync,
+                repeat its request with its reply's `fresh_since`.
+            max_duration: Begin no new page after this long, and answer. Unlike a deadline, it wastes no request.
+                Default: no limit.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.unary(
+            _SYNC_PROJECTS,
+            SyncProjectsResponse,
+            {
+                "projects": projects,
+                "start": start,
+                "end": end,
+                "include_private": include_private,
+                "full": full,
+                "max_requests": max_requests,
+                "max_age": max_age,
+                "fresh_since": fresh_since,
+                "max_duration": max_duration,
             },
             timeout,
         )

@@ -2404,6 +2404,58 @@ class ProjectGap(View[pb.ProjectGap]):
         return self._message.detail
 
 
+class ProjectSyncResult(View[pb.ProjectSyncResult]):
+    """How the read of one project ended."""
+
+    __slots__ = ()
+    _fields = ("project", "name", "status", "reason", "detail", "retry_at", "repositories", "repositories_read", "gaps")
+
+    @property
+    def project(self) -> str:
+        """The project, as it was sent."""
+        return self._message.project
+
+    @property
+    def name(self) -> str:
+        """What it is called now. Empty if it was not found."""
+        return self._message.name
+
+    @property
+    def status(self) -> SyncStatus | None:
+        """Retryable while it is unfinished, and partial if it is finished with gaps."""
+        return _SYNC_STATUS.get(self._message.status)
+
+    @property
+    def reason(self) -> ErrorReason | None:
+        """Why it is not complete. Of several gaps, the first one's."""
+        return _ERROR_REASON.get(self._message.reason)
+
+    @property
+    def detail(self) -> str:
+        """The same, in words."""
+        return self._message.detail
+
+    @property
+    def retry_at(self) -> datetime | None:
+        """When GitHub allows another try."""
+        return to_datetime(self._message.retry_at) if self._message.HasField("retry_at") else None
+
+    @property
+    def repositories(self) -> int:
+        """How many repositories it has."""
+        return self._message.repositories
+
+    @property
+    def repositories_read(self) -> int:
+        """How many of them are read whole."""
+        return self._message.repositories_read
+
+    @property
+    def gaps(self) -> Sequence[ProjectGap]:
+        """The repositories that could not be read. Those that only wait their turn are not among them."""
+        return Rows(ProjectGap, self._message.gaps)
+
+
 class PruneResponse(View[pb.PruneResponse]):
     """What was deleted."""
 
@@ -3145,6 +3197,70 @@ class SyncActorsResponse(View[pb.SyncActorsResponse]):
     def advice(self) -> list[str]:
         """What would let this token read more, or faster."""
         return list(self._message.advice)
+
+
+class SyncProjectsResponse(View[pb.SyncProjectsResponse]):
+    """How each read ended."""
+
+    __slots__ = ()
+    _fields = (
+        "results",
+        "snapshot",
+        "usage",
+        "unfinished",
+        "retry_at",
+        "fresh_since",
+        "progress",
+        "items_added",
+        "items_removed",
+    )
+
+    @property
+    def results(self) -> Sequence[ProjectSyncResult]:
+        """One for each project, in request order."""
+        return Rows(ProjectSyncResult, self._message.results)
+
+    @property
+    def snapshot(self) -> SnapshotToken:
+        """A snapshot that holds everything this call stored."""
+        return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def usage(self) -> Usage:
+        """What the call cost."""
+        return Usage(self._message.usage)
+
+    @property
+    def unfinished(self) -> bool:
+        """It stopped at a limit, with work left. Its progress is stored: call again, after `retry_at` if there is
+        one.
+        """
+        return self._message.unfinished
+
+    @property
+    def retry_at(self) -> datetime | None:
+        """When GitHub allows more requests, if its limit is what stopped the call."""
+        return to_datetime(self._message.retry_at) if self._message.HasField("retry_at") else None
+
+    @property
+    def fresh_since(self) -> datetime | None:
+        """What was read since this time counts as done. Send it with the next call of an unfinished sync."""
+        return to_datetime(self._message.fresh_since) if self._message.HasField("fresh_since") else None
+
+    @property
+    def progress(self) -> float:
+        """An estimate of how much of the whole sync is done, from 0 to 1."""
+        return self._message.progress
+
+    @property
+    def items_added(self) -> int:
+        """How many items this call added to the corpus."""
+        return self._message.items_added
+
+    @property
+    def items_removed(self) -> int:
+        """How many it removed, as GitHub no longer has them."""
+        return self._message.items_removed
 
 
 class SyncResult(View[pb.SyncResult]):

@@ -5,6 +5,7 @@ import warnings
 
 from gitcontribute.v1 import audit_pb2 as gitcontribute_dot_v1_dot_audit__pb2
 from gitcontribute.v1 import job_pb2 as gitcontribute_dot_v1_dot_job__pb2
+from gitcontribute.v1 import project_pb2 as gitcontribute_dot_v1_dot_project__pb2
 from gitcontribute.v1 import sync_pb2 as gitcontribute_dot_v1_dot_sync__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -82,6 +83,11 @@ class SyncServiceStub:
                 '/gitcontribute.v1.SyncService/AuditActors',
                 request_serializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsResponse.FromString,
+                _registered_method=True)
+        self.SyncProjects = channel.unary_unary(
+                '/gitcontribute.v1.SyncService/SyncProjects',
+                request_serializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsResponse.FromString,
                 _registered_method=True)
         self.StartJob = channel.unary_unary(
                 '/gitcontribute.v1.SyncService/StartJob',
@@ -184,6 +190,14 @@ class SyncServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SyncProjects(self, request, context):
+        """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
+        as it goes, and a later call reads only what has moved. Needs a GitHub token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StartJob(self, request, context):
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
         repeat, give a `request_id`.
@@ -275,6 +289,11 @@ def add_SyncServiceServicer_to_server(servicer, server):
                     servicer.AuditActors,
                     request_deserializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_audit__pb2.AuditActorsResponse.SerializeToString,
+            ),
+            'SyncProjects': grpc.unary_unary_rpc_method_handler(
+                    servicer.SyncProjects,
+                    request_deserializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsResponse.SerializeToString,
             ),
             'StartJob': grpc.unary_unary_rpc_method_handler(
                     servicer.StartJob,
@@ -552,6 +571,33 @@ class SyncService:
             '/gitcontribute.v1.SyncService/AuditActors',
             gitcontribute_dot_v1_dot_audit__pb2.AuditActorsRequest.SerializeToString,
             gitcontribute_dot_v1_dot_audit__pb2.AuditActorsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SyncProjects(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.SyncService/SyncProjects',
+            gitcontribute_dot_v1_dot_project__pb2.SyncProjectsRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_project__pb2.SyncProjectsResponse.FromString,
             options,
             channel_credentials,
             insecure,

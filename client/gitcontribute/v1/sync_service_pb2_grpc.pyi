@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from gitcontribute.v1 import audit_pb2 as _audit_pb2
 from gitcontribute.v1 import job_pb2 as _job_pb2
+from gitcontribute.v1 import project_pb2 as _project_pb2
 from gitcontribute.v1 import sync_pb2 as _sync_pb2
 from grpc import aio as _aio
 import abc as _abc_1
@@ -57,6 +58,10 @@ class SyncServiceStub:
     """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
     audit's pins and gives the next, so it needs nothing from the corpus.
     """
+    SyncProjects: _grpc.UnaryUnaryMultiCallable[_project_pb2.SyncProjectsRequest, _project_pb2.SyncProjectsResponse]
+    """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
+    as it goes, and a later call reads only what has moved. Needs a GitHub token.
+    """
     StartJob: _grpc.UnaryUnaryMultiCallable[_job_pb2.StartJobRequest, _job_pb2.StartJobResponse]
     """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
     repeat, give a `request_id`.
@@ -100,6 +105,10 @@ class SyncServiceAsyncStub(SyncServiceStub):
     AuditActors: _aio.UnaryUnaryMultiCallable[_audit_pb2.AuditActorsRequest, _audit_pb2.AuditActorsResponse]  # type: ignore[assignment]
     """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
     audit's pins and gives the next, so it needs nothing from the corpus.
+    """
+    SyncProjects: _aio.UnaryUnaryMultiCallable[_project_pb2.SyncProjectsRequest, _project_pb2.SyncProjectsResponse]  # type: ignore[assignment]
+    """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
+    as it goes, and a later call reads only what has moved. Needs a GitHub token.
     """
     StartJob: _aio.UnaryUnaryMultiCallable[_job_pb2.StartJobRequest, _job_pb2.StartJobResponse]  # type: ignore[assignment]
     """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
@@ -195,6 +204,16 @@ class SyncServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_audit_pb2.AuditActorsResponse, _abc.Awaitable[_audit_pb2.AuditActorsResponse]]:
         """Checks a whole roster for logins that were renamed, taken over or deleted, 100 logins a request. It takes the last
         audit's pins and gives the next, so it needs nothing from the corpus.
+        """
+
+    @_abc_1.abstractmethod
+    def SyncProjects(
+        self,
+        request: _project_pb2.SyncProjectsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_project_pb2.SyncProjectsResponse, _abc.Awaitable[_project_pb2.SyncProjectsResponse]]:
+        """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
+        as it goes, and a later call reads only what has moved. Needs a GitHub token.
         """
 
     @_abc_1.abstractmethod

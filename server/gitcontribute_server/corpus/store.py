@@ -67,15 +67,19 @@ class Corpus:
         with self.database.reading() as session:
             _check_host(session.scalar(_HOST), github_host)
 
-    def record(self, github_host: str, batch: Sequence[Findings]) -> Recorded:
-        """Store the findings as one revision: all of them, or on an error none."""
+    @contextmanager
+    def revision(self, github_host: str) -> Iterator[Write]:
+        """A write of what was read from this host: all of it is stored, or on an error none."""
         with self.database.writing() as session:
             write = Write(session)
             _check_host(write.github_host, github_host)
             write.github_host = github_host
-            recorded = record(write, self.tokens, batch)
+            yield write
             write.finish()
-        return recorded
+
+    def record(self, github_host: str, batch: Sequence[Findings]) -> Recorded:
+        with self.revision(github_host) as write:
+            return record(write, self.tokens, batch)
 
 
 def _check_host(own: str | None, asked: str) -> None:

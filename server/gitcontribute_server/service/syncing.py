@@ -7,6 +7,7 @@ from typing import Any
 from gitcontribute import InvalidArgumentError, ServerBusyError
 from gitcontribute import v1 as pb
 from gitcontribute_server.model import facets
+from gitcontribute_server.service.access import require_viewer_scope
 from gitcontribute_server.service.backend import MAX_SYNCS, Call
 lazy from gitcontribute_server.sync.plan import check_one_year
 lazy from gitcontribute_server.sync.syncer import Syncer
@@ -31,6 +32,13 @@ def search_users(call: Call, request: pb.SearchUsersRequest) -> pb.SearchUsersRe
 def sync_actors(call: Call, request: pb.SyncActorsRequest) -> pb.SyncActorsResponse:
     with syncer_for(call) as syncer:
         return syncer.sync_actors(request, call.seconds_left(), call.when_ended, public_only=not call.sees_viewer_scope)
+
+
+def sync_projects(call: Call, request: pb.SyncProjectsRequest) -> pb.SyncProjectsResponse:
+    if request.include_private:
+        require_viewer_scope(call, "include_private")
+    with syncer_for(call) as syncer:
+        return syncer.sync_projects(request, call.seconds_left(), call.when_ended)
 
 
 def primitive(facet: pb.Facet.ValueType | None) -> Callable[[Call, Any], pb.SyncActorsResponse]:

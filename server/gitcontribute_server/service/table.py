@@ -83,6 +83,7 @@ RPCS = {
     "Prune": Rpc("admin", "write", _on_corpus(prune.prune)),
     "SearchUsers": Rpc("sync", "write", syncing.search_users, allows_keyless=True),
     "SyncActors": Rpc("sync", "write", syncing.sync_actors, allows_keyless=True),
+    "SyncProjects": Rpc("sync", "write", syncing.sync_projects, allows_keyless=True),
     "SyncUsers": Rpc("sync", "write", syncing.primitive(pb.FACET_PROFILE), allows_keyless=True),
     "SyncUserSocialAccounts": Rpc("sync", "write", syncing.primitive(pb.FACET_SOCIAL_ACCOUNTS), allows_keyless=True),
     "SyncUserOrganizations": Rpc("sync", "write", syncing.primitive(pb.FACET_ORGANIZATIONS), allows_keyless=True),

@@ -98,7 +98,7 @@ class SyncCall:
         for text, facets in wanted.items():
             synced[refs[text]].facets.update(facets)
         await self._sync_all(synced.values(), reads)
-        await self._follow_displaced()
+        await self.follow_displaced()
         results = {
             text: [_result(text, ref, synced[ref], facet, plan) for facet in wanted[text]] for text, ref in refs.items()
         }
@@ -111,7 +111,7 @@ class SyncCall:
         except Shortfall as shortfall:
             raise _as_error(shortfall) from None
         actors = await self._record([Findings([account]) for account in hits.accounts])
-        await self._follow_displaced()
+        await self.follow_displaced()
         response = pb.SearchUsersResponse(
             actors=[_summary(actor) for actor in actors if actor],
             total_count=hits.total_count,
@@ -237,8 +237,9 @@ class SyncCall:
         self._displaced += recorded.displaced
         return recorded.actors
 
-    async def _follow_displaced(self) -> None:
+    async def follow_displaced(self, others: Iterable[pb.Actor] = ()) -> None:
         """Look up by ID those whose login is now another's: they were renamed, or are gone."""
+        self._displaced += others
         followed: set[Ref] = set()
         while refs := list({_ref_by_id(actor) for actor in self._displaced} - followed):
             followed.update(refs)

@@ -13,12 +13,14 @@ from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.credentials import Credential
 from gitcontribute_server.github.endpoints import Endpoints
+from gitcontribute_server.github.projects.asker import Asker, PageSizes
 from gitcontribute_server.github.transport import Transport
 from gitcontribute_server.model import times
 from gitcontribute_server.sync.batcher import Capacity
 from gitcontribute_server.sync.call import PassResults, SyncCall
 from gitcontribute_server.sync.ledger import SharedLedger
 from gitcontribute_server.sync.plan import DEFAULT_MAX_REQUESTS, Plan, plan
+lazy from gitcontribute_server.sync.projects.call import ProjectCall
 
 _SEARCH_MAX_REQUESTS = 10
 
@@ -33,6 +35,7 @@ class Syncer:
         self._corpus = corpus
         self._max_wait = max_wait
         self._capacity = Capacity()
+        self._page_sizes = PageSizes()
         self._budgets: dict[int, Budget] = {}
         self.fingerprint = credential.fingerprint if credential else "anonymous"
         self._ledger = SharedLedger(open_shared_locks(corpus.database), self.fingerprint)
@@ -67,6 +70,23 @@ class Syncer:
         """For a job. A patient call waits out every limit, however long."""
         budget = Budget(DEFAULT_MAX_REQUESTS, math.inf if is_patient else self._max_wait)
         return self._run(lambda call: call.sync_pass(wanted, each), budget, math.inf, on_cancel)
+
+    def sync_projects(
+        self, request: pb.SyncProjectsRequest, seconds: float = math.inf, on_cancel: OnCancel | None = None
+    ) -> pb.SyncProjectsResponse:
+        budget = Budget(request.max_requests or DEFAULT_MAX_REQUESTS, self._max_wait)
+        duration = request.max_duration.ToNanoseconds() / 1e9 if request.HasField("max_duration") else math.inf
+
+        async def work(accounts: SyncCall) -> pb.SyncProjectsResponse:
+            asker = Asker(self.transport, budget, self._page_sizes, time.monotonic() + duration)
+            call = ProjectCall(self._corpus, asker)
+            response = await call.run(request)
+            await accounts.follow_displaced(call.recorder.displaced)
+            response.snapshot = await asyncio.to_thread(self._corpus.latest_snapshot)
+            response.usage.CopyFrom(budget.usage)
+            return response
+
+        return self._run(work, budget, seconds, on_cancel)
 
     def search_users(
         self, request: pb.SearchUsersRequest, seconds: float = math.inf, on_cancel: OnCancel | None = None

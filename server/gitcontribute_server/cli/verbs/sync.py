@@ -10,8 +10,10 @@ from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection, latest_snapshot
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import note, say
+from gitcontribute_server.cli.project_syncing import ProjectOptions, sync_projects
 from gitcontribute_server.cli.syncing import SyncRun, ref_to_sync, what_to_read, why_short
-from gitcontribute_server.inputs.periods import Period, parse_duration
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import Period, parse_duration, parse_period
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted, label, listed
 
@@ -51,18 +53,26 @@ def sync(
     accounts: Accounts,
     connection: Connection,
     bounds: Bounds,
+    projects: ProjectOptions,
     facet: options.FacetsToSync = None,
     period: options.PeriodText = None,
     org: options.Organization = None,
     as_json: options.AsJson = False,
 ) -> ExitCode:
-    """Read accounts from GitHub into the corpus.
+    """Read accounts, or whole projects, from GitHub into the corpus.
 
     Reads every facet that the token allows, and contributions when given a period.
 
     * `gitcontribute sync octocat torvalds`
     * `gitcontribute sync --file roster.csv --period 2025 --max-age 1d`
+    * `gitcontribute sync --project kubernetes --period 365d`
     """
+    if projects.project:
+        if accounts.given or facet or org or bounds.max_pages or bounds.max_items:
+            raise InputError("--project takes no logins, roster, --facet, --org, --max-pages or --max-items.")
+        return _sync_projects(projects, connection, bounds, period, as_json)
+    if projects.include_private or projects.full:
+        raise InputError("--include-private and --full are for projects. Name one with --project.")
     request = what_to_read(facet, period, org) | bounds.of_each_call()
     outcome = SyncSummary(accounts)
     with connection.open(create=True) as client:
@@ -81,6 +91,29 @@ def sync(
         say(f"{run.spent}." + (f" Snapshot: {snapshot}" if snapshot else ""), style="dim")
     run.print_advice()
     return outcome.exit_code()
+
+
+def _sync_projects(
+    projects: ProjectOptions, connection: Connection, bounds: Bounds, period: str | None, as_json: bool
+) -> ExitCode:
+    if period is None:
+        raise InputError("A project is read by period. Add one, such as --period 365d.")
+    names, span, max_age = projects.project or [], parse_period(period), bounds.of_each_call()["max_age"]
+    with connection.open(create=True) as client:
+        run = sync_projects(
+            client,
+            names,
+            span,
+            include_private=projects.include_private,
+            full=projects.full,
+            max_age=max_age,
+            max_requests=bounds.max_requests,
+        )
+    if as_json:
+        output.print_json(run.to_dict())
+    else:
+        run.print()
+    return run.exit_code()
 
 
 @dataclass

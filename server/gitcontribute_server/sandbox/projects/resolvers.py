@@ -78,6 +78,7 @@ class ProjectResolvers(Resolvers):
         return fields | {
             "hasIssuesEnabled": repository.has_issues,
             "hasDiscussionsEnabled": True,
+            "hasPullRequestsEnabled": True,
             "isEmpty": head is None,
             "isDisabled": repository.blocked,
             "isLocked": False,
