@@ -10,12 +10,13 @@ from gitcontribute_server import embedded
 from gitcontribute_server.sandbox import add_project
 from support.reading import SEVEN_FACETS, YEAR_2025
 
+SCHEMA_PATH = os.environ.get("GITHUB_GRAPHQL_SCHEMA")  # a fixture clears GitHub's variables before each test
+
 
 def test_queries_are_valid_for_github(hub):
-    path = os.environ.get("GITHUB_GRAPHQL_SCHEMA")
-    if not path:
+    if not SCHEMA_PATH:
         pytest.skip("set GITHUB_GRAPHQL_SCHEMA to schema.graphql of the npm package @octokit/graphql-schema")
-    schema = graphql.build_schema(Path(path).read_text(), assume_valid=True)
+    schema = graphql.build_schema(Path(SCHEMA_PATH).read_text(), assume_valid=True)
     guild, ada = hub.add_organization("guild"), hub.add_user("ada")
     for n in range(101):
         hub.contribute(ada, "issue", hub.add_repository(ada, f"r{n}"), "2025-03-01")
