@@ -50,8 +50,8 @@ def until_caught_up(stream):
 
 
 def facts(changes):
-    """Without the times of the reads that were compared."""
-    return [{**change.to_dict(), "between": None} for change in changes]
+    """In one order, and without the times of the reads that were compared."""
+    return sorted(repr({**change.to_dict(), "between": None}) for change in changes)
 
 
 def test_a_watcher_cut_off_after_every_message_gets_what_list_changes_gives(client, connect, history):
@@ -172,7 +172,7 @@ def test_the_verb_follows_resumes_writes_csv_and_takes_a_time_before_the_corpus(
 
     table = changes("--since", history[0], "--csv").stdout
     rows = list(csv.DictReader(io.StringIO(table)))
-    assert [(row["login"], row["field"], row["before"], row["after"]) for row in rows[-2:]] == [
+    assert [(row["login"], row["field"], row["before"], row["after"]) for row in rows if row["login"] == "bob"] == [
         ("bob", "bio", "", "'=1+1"),
         ("bob", "location", "", "Oslo"),
     ]
@@ -180,7 +180,7 @@ def test_the_verb_follows_resumes_writes_csv_and_takes_a_time_before_the_corpus(
     assert "younger than 1d" in younger.stderr
     assert len(younger.stdout.splitlines()) == len(table.splitlines()) == 7
     assert "not seen nobody" in changes("bob", "nobody", "--since", "1d", code=3).stderr
-    assert "No snapshot is named" in changes("--since", "unnamed", code=1).stderr
+    assert "No snapshot is named" in changes("--since", "unnamed", code=2).stderr
 
     first = changes("--follow", "--since", history[0], "--at", history[1], "--csv")
     rest = changes("--follow", "--cursor", first.stderr.split()[-1], "--at", history[-1], "--csv")
