@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from gitcontribute import Client, IncompatibleCorpusError, StorageUnavailableError
+from gitcontribute import Client, Facet, IncompatibleCorpusError, StorageUnavailableError
 from gitcontribute_server import embedded
 from gitcontribute_server.corpus import formats
 from gitcontribute_server.corpus.store import Corpus
@@ -187,3 +187,13 @@ def test_a_backup_migrates_neither_it_nor_the_copy(released, database, tmp_path)
     before = dump(database)
     Admin(database).back_up(tmp_path / "copy.db")
     assert dump(database) == dump(tmp_path / "copy.db") == before
+
+
+def test_a_search_for_unknown_coverage_finds_those_whose_coverage_is_unknown(upgraded, connect):
+    """Also for a facet that the release did not have, which no step of the upgrade fills in."""
+    corpus = connect().corpus
+    for snapshot in (corpus.get_snapshot("first").snapshot, None):
+        everyone = list(corpus.search_actors(snapshot=snapshot))
+        for place, facet in enumerate(Facet):
+            found = corpus.search_actors(facet=facet, coverage_status="unknown", snapshot=snapshot)
+            assert list(found) == [each for each in everyone if each.coverage[place].status == "unknown"], facet
