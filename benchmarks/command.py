@@ -23,11 +23,13 @@ def command(store, address, env, rounds):
         "--help": (["--help"], None),
     }
     imports = partial(python, "-c", "import grpc, sqlalchemy")
-    imports()  # a first run writes the bytecode
+    # With one round, which only shows that the commands run, nothing is warmed up and the imports are timed once.
+    once = seconds(imports) if rounds == 1 else None
     for name, (arguments, at_most) in rows.items():
         run = partial(python, *PROGRAM, *arguments)
-        run()
-        own, bare = map(median, zip(*((seconds(run), seconds(imports)) for _ in range(rounds)), strict=True))
+        if not once:
+            run()  # a first run writes the bytecode
+        own, bare = map(median, zip(*((seconds(run), once or seconds(imports)) for _ in range(rounds)), strict=True))
         yield f"`gitcontribute {name}`", Figure(own / bare, "imports", at_most, note=f"{own * 1000:.0f} ms")
     loaded = re.findall(r"\| +(grpc|sqlalchemy)$", python("-X", "importtime", *PROGRAM, "--help").stderr, re.MULTILINE)
     yield "`gitcontribute --help` loads, of grpc and sqlalchemy", Figure(len(loaded), "modules", at_most=0)

@@ -51,6 +51,8 @@ class Meter:
 
     def measure(self, *calls, at_most=None, note=""):
         """The median of the calls, repeated in turn for as long as there is patience."""
+        if not self._patience:
+            return self._median(calls[:3], 1, at_most, note)
         calls[0]()
         until = time.monotonic() + self._patience
         repeated = takewhile(lambda pair: pair[0] < 3 or time.monotonic() < until, enumerate(cycle(calls)))
@@ -71,7 +73,7 @@ class Meter:
     def worst(self, cases, at_most):
         """Screens every named case, and then measures the slowest few."""
         chosen = list(cases) if self._patience else list(cases)[::10]
-        screened = {name: min(seconds(cases[name]) for _ in range(3)) for name in chosen}
+        screened = {name: min(seconds(cases[name]) for _ in range(3 if self._patience else 1)) for name in chosen}
         ranked = sorted(screened, key=screened.get)
         typical = self.measure(cases[ranked[len(ranked) // 2]], at_most=at_most, note=f"; of {len(ranked):,} cases")
         slowest = (self.measure(cases[name], at_most=at_most, note=f"; {name}") for name in ranked[-5:])

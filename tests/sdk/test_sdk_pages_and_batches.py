@@ -91,3 +91,14 @@ def test_an_option_without_its_name_is_refused_and_not_dropped(sdk, fake, syncs_
     with pytest.raises(InvalidArgumentError, match="by name"):
         in_batches(sdk.github.sync_actors, ["ada"], ["profile"])
     assert fake.requests == []
+
+
+def test_an_audit_is_refused(sdk):
+    with pytest.raises(InvalidArgumentError, match="one call"):
+        in_batches(sdk.github.audit_actors, LOGINS)
+
+
+def test_a_replys_view_can_be_sent_back(sdk, fake):
+    fake.answers["AuditActors"] = pb.AuditActorsResponse(pins=[{"ref": "ada"}])
+    sdk.github.audit_actors(["ada"], pins=sdk.github.audit_actors(["ada"]).pins)
+    assert [pin.ref for pin in fake.requests[1].pins] == ["ada"]
