@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from gitcontribute import InvalidRefError
 from gitcontribute_server.corpus.projects.schema import project_items, project_lists, project_repositories
+from gitcontribute_server.corpus.schema import forgotten
 from gitcontribute_server.corpus.tables import metadata
 from gitcontribute_server.runtime.admin import Admin
 from support import released_world
@@ -150,12 +151,16 @@ def test_a_forgotten_organization_takes_its_periods_along(hub, client, corpus, s
     assert list(client.corpus.list_changes(first)) == []
 
 
-def test_a_login_does_not_fall_back_to_its_earlier_holder(hub, client, sync, ada):
+@pytest.mark.parametrize("keeps_logins", [True, False], ids=["forgotten now", "forgotten by the first release"])
+def test_a_login_does_not_fall_back_to_its_earlier_holder(hub, client, corpus, sync, ada, keeps_logins):
     first = sync("ada")
     hub.rename(ada, "countess")
     stranger = hub.add_user("ada")
     sync("ada")
     client.corpus.forget_actors([stranger.node_id])
+    if not keeps_logins:
+        with corpus.database.engine.begin() as connection:
+            connection.execute(forgotten.delete().where(forgotten.c.digest == corpus.tokens.tombstone("login:ada")))
     sync("ada")
 
     assert client.corpus.get_actors(["ada"], snapshot=first).results[0].actor.database_id == ada.id
@@ -174,7 +179,9 @@ def test_the_viewers_login_leaves_what_its_token_read(hub, client, corpus, sync,
 
 def test_a_tokens_owner_who_was_never_synced_is_erased_and_stays_so(hub, client, connect, corpus, sync, ada):
     first, owner = sync("ada"), hub.viewer
-    [result] = client.corpus.forget_actors([owner.login]).results
+    reply = client.corpus.forget_actors([owner.login])
+    assert [(each.table, each.rows) for each in reply.deleted] == [("viewers", 1)]
+    [result] = reply.results
     assert (str(result.status), result.replay_ref) == ("erased", f"github:id:{owner.id}")
     assert tables_holding(corpus, owner.login) == set()
 

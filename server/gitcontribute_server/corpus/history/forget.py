@@ -90,6 +90,8 @@ def forget_actors(corpus: Corpus, request: pb.ForgetActorsRequest) -> pb.ForgetA
             note_wipe_is_due(view)
         if ids:
             response.deleted.extend(erase_rows(view, ids, dry_run=request.dry_run))
+        if listed := {login for account in doomed for login in account.viewer_logins}:
+            response.deleted.add(table=viewers.name, rows=len(listed))
     if not request.dry_run:
         wipe_files(corpus.database)
     return response
@@ -139,9 +141,11 @@ def _status(view: View, ref: Ref, accounts: Sequence[_Account]) -> pb.ForgetStat
     had_forgotten_holder = bool(ref.login) and is_forgotten(view, f"login:{ref.login}")
     if not accounts:
         return pb.FORGET_STATUS_ALREADY_FORGOTTEN if had_forgotten_holder else pb.FORGET_STATUS_NOT_FOUND
-    if len(accounts) > 1 or (had_forgotten_holder and accounts[0].replay_ref):
+    account, *rivals = accounts
+    if rivals or (had_forgotten_holder and account.replay_ref):
         return pb.FORGET_STATUS_AMBIGUOUS
-    [account] = accounts
+    if account.actor_id and names.resolve_refs(view, [ref])[0].actor_id != account.actor_id:
+        return pb.FORGET_STATUS_AMBIGUOUS  # 0.1.0 forgot the login's later holder, and kept no hash of the login
     if account.actor_id or account.viewer_logins:
         return pb.FORGET_STATUS_ERASED
     return pb.FORGET_STATUS_ALREADY_FORGOTTEN if is_forgotten(view, account.identities[0]) else pb.FORGET_STATUS_BARRED
