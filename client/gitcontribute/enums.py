@@ -552,7 +552,7 @@ class ChangeKind(StrEnum):
     """A repository has another name or another owner: `repository`. The change's actor is its owner."""
     CONTRIBUTION = "contribution"
     """A `contribution` came, went or has another count, in time that complete global periods cover at both
-    snapshots.
+    snapshots. Or an item of a project did, in time that its repository covers at both. Those have no `facet`.
     """
 
 

@@ -1735,7 +1735,9 @@ class JobResult(View[pb.JobResult]):
 
 
 class ListChangesResponse(View[pb.ListChangesResponse]):
-    """A page of changes: reassigned logins, then each actor's own, then renamed repositories."""
+    """A page of changes: reassigned logins, then each actor's own, then renamed repositories, then the items of
+    projects.
+    """
 
     __slots__ = ()
     _fields = ("items", "unknown_actors", "next_cursor", "total", "snapshot")
@@ -3660,16 +3662,16 @@ class WatchJobResponse(View[pb.WatchJobResponse]):
 
 
 class ListChangesPage(ListChangesResponse, Page[Change]):
-    """A page of changes: reassigned logins, then each actor's own, then renamed repositories. Iterating it walks
-    the later pages too.
+    """A page of changes: reassigned logins, then each actor's own, then renamed repositories, then the items of
+    projects. Iterating it walks the later pages too.
     """
 
     __slots__ = ()
 
 
 class AsyncListChangesPage(ListChangesResponse, AsyncPage[Change]):
-    """A page of changes: reassigned logins, then each actor's own, then renamed repositories. Iterating it walks
-    the later pages too.
+    """A page of changes: reassigned logins, then each actor's own, then renamed repositories, then the items of
+    projects. Iterating it walks the later pages too.
     """
 
     __slots__ = ()

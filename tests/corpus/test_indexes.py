@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from gitcontribute_server.corpus.tables import metadata
-from gitcontribute_server.sandbox import populate
+from gitcontribute_server.sandbox import add_project, populate
 from support.plans import watching_plans
 from support.reading import SEVEN_FACETS, YEAR_2025, read_facet, utc
 
@@ -19,6 +19,7 @@ SMALL_READS = {"corpus", "facet_names", "limit_notes", "viewers", "project_lists
 def history(hub, client):
     """The snapshot from before some accounts changed."""
     logins = [ADA, *(each.login for each in populate(hub, crowd=30, today=date(2026, 2, 1))[-30:])]
+    add_project(hub.projects, "guild", items=30, **YEAR_2025)
     client.github.sync_actors(logins[:20], facets=SEVEN_FACETS)
     client.github.sync_actors(logins[20:])
     old = client.github.sync_user_contributions(logins[:4], **YEAR_2025).snapshot
@@ -82,6 +83,9 @@ def hot_calls(hub, client, old):
             lambda: list(client.github.watch_job(client.github.start_job([ADA]).job.id)),
             ["jobs_running", "job_accounts_unfinished"],
         ),
+        (lambda: client.github.sync_projects(["guild"], **YEAR_2025), ["project_items_open_by_thread"]),
+        (lambda: corpus.list_changes(old, page_size=1000), ["project_items_by_opening", "project_items_by_closing"]),
+        (lambda: corpus.summarize_contributions([ADA], projects=["guild"], group_by=["month"]), []),
         (lambda: items([ADA], **FROM_PROJECTS), ["project_items_by_actor"]),
         (lambda: items(kinds=["merge"], **FROM_PROJECTS), ["project_items_by_kind"]),
         (lambda: items(repositories=[repository], **FROM_PROJECTS), ["project_items_by_repository"]),
@@ -104,5 +108,4 @@ def test_hot_calls_use_their_indexes(hub, client, history):
     assert not faults, "\n".join(faults)
 
     declared = {index.name for table in metadata.tables.values() for index in table.indexes}
-    declared -= {f"project_items_{name}" for name in ("by_opening", "by_closing", "open_by_thread")}  # no call yet
     assert declared == {name for _, needed in calls for name in needed}, "Give each index the call that needs it."

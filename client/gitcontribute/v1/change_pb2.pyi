@@ -51,7 +51,9 @@ class _ChangeKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ChangeKind
     CHANGE_KIND_REPOSITORY_RENAMED: _ChangeKind.ValueType  # 8
     """A repository has another name or another owner: `repository`. The change's actor is its owner."""
     CHANGE_KIND_CONTRIBUTION: _ChangeKind.ValueType  # 9
-    """A `contribution` came, went or has another count, in time that complete global periods cover at both snapshots."""
+    """A `contribution` came, went or has another count, in time that complete global periods cover at both snapshots.
+    Or an item of a project did, in time that its repository covers at both. Those have no `facet`.
+    """
 
 class ChangeKind(_ChangeKind, metaclass=_ChangeKindEnumTypeWrapper):
     """What happened between two snapshots, and so what `before` and `after` hold."""
@@ -75,7 +77,9 @@ CHANGE_KIND_CHILD_REMOVED: ChangeKind.ValueType  # 7
 CHANGE_KIND_REPOSITORY_RENAMED: ChangeKind.ValueType  # 8
 """A repository has another name or another owner: `repository`. The change's actor is its owner."""
 CHANGE_KIND_CONTRIBUTION: ChangeKind.ValueType  # 9
-"""A `contribution` came, went or has another count, in time that complete global periods cover at both snapshots."""
+"""A `contribution` came, went or has another count, in time that complete global periods cover at both snapshots.
+Or an item of a project did, in time that its repository covers at both. Those have no `facet`.
+"""
 Global___ChangeKind: _TypeAlias = ChangeKind  # noqa: Y015
 
 @_typing.final
@@ -258,7 +262,7 @@ Global___ListChangesRequest: _TypeAlias = ListChangesRequest  # noqa: Y015
 
 @_typing.final
 class ListChangesResponse(_message.Message):
-    """A page of changes: reassigned logins, then each actor's own, then renamed repositories."""
+    """A page of changes: reassigned logins, then each actor's own, then renamed repositories, then the items of projects."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -14,6 +14,7 @@ from gitcontribute_server.cli import options
 from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.output import note
+from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import Period, parse_period, settled_until
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import listed
@@ -21,6 +22,14 @@ lazy from gitcontribute import in_batches
 
 if TYPE_CHECKING:
     from gitcontribute import Client, ContributionCoverage, Doubt, SnapshotToken
+
+PROFILE_KINDS: tuple[ContributionKindText, ...] = (
+    "commit",
+    "issue",
+    "pull_request",
+    "pull_request_review",
+    "repository",
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,27 @@ class Selection:
         bool, typer.Option("--external", help="Only in repositories that the contributor does not own.")
     ] = False
     org: options.Organization = None
+    project: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OWNER[/NAME]",
+            help="What was read from this project's repositories, not from profiles. Repeatable.",
+        ),
+    ] = None
+    except_project: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN", help="Neither count nor miss such repositories, as in `acme/old-*`. Repeatable."
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.project and self.org:
+            raise InputError("--org is for profiles, and --project for repositories. Give one of them.")
+        if self.except_project and not self.project:
+            raise InputError("--except-project leaves repositories out of a project. Name one with --project.")
+        if not self.project and (kinds := [kind for kind in self.kind or () if kind not in PROFILE_KINDS]):
+            raise InputError(f"Profiles do not show the kind {kinds[0]}. Name a project with --project.")
 
     @cached_property
     def window(self) -> Period | None:
@@ -57,6 +87,7 @@ class Selection:
             "except_owners": self.except_owner,
             "external_only": self.external,
             "organization_node_id": options.organization_key(self.org),
+            **({"projects": self.project, "except_projects": self.except_project} if self.project else {}),
         }
 
     def request(self) -> dict[str, Any]:

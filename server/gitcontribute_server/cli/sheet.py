@@ -11,7 +11,16 @@ from gitcontribute_server.cli.output import Cell, text
 from gitcontribute_server.cli.tally import DIMENSIONS, OF_ITEMS, Row, Tally
 from gitcontribute_server.model.wording import label
 
-_SHORT_KINDS = {"pull_request": "PRs", "pull_request_review": "reviews", "repository": "repos"}
+_SHORT_KINDS = {
+    "pull_request": "PRs",
+    "pull_request_review": "reviews",
+    "repository": "repos",
+    "review_comment": "inline",
+    "commit_comment": "on commits",
+    "discussion_comment": "in discussions",
+    "merged_pull_request": "merged PRs",
+    "co_authored_commit": "co-authored",
+}
 
 
 class Sheet:

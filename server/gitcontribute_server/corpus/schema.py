@@ -130,7 +130,7 @@ snapshot_index(repository_versions, "owner", "owner_id name_key database_id")
 
 former_repository_names = plain_table(
     "former_repository_names",
-    *integers("actor_id", "database_id", "since"),
+    *integers("actor_id", "database_id", "since", "was_private"),
     *texts("name_key"),
     key="actor_id name_key database_id since",
 )

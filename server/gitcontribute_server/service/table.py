@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots, watching
-from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members, stats
+from gitcontribute_server.corpus.projects import stats
+from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.roles import Role

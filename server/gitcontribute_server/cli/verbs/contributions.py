@@ -18,6 +18,7 @@ from gitcontribute_server.cli.activity import (
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import Cell, note
+from gitcontribute_server.cli.project_activity import note_project_gaps, note_unknown_people
 from gitcontribute_server.model.wording import label
 
 if TYPE_CHECKING:
@@ -38,15 +39,17 @@ def contributions(
     as_json: options.AsJson = False,
     as_csv: options.AsCsv = False,
 ) -> ExitCode:
-    """List commits, issues, pull requests, reviews and new repositories.
+    """List commits, issues, pull requests, reviews and new repositories, or all that was done in a project.
 
-    Without accounts, lists those of everyone who was synced.
+    Without accounts, lists those of everyone who was synced, or who worked in the project.
 
     * `gitcontribute contributions octocat --period 2025Q1 --kind pull_request`
+    * `gitcontribute contributions --project acme --period 90d --kind merge`
     """
     options.one_format(as_json, as_csv)
     request = selection.request()
     request.update(hide_private_names=not include_private, sort=sort, order=order, page_size=options.page_size(limit))
+    request.update(include_private=include_private)
     with connection.open() as client:
         snapshot = resolve_snapshot(client, at) or latest_snapshot(client)
         people = find_people(client, accounts, snapshot) if accounts.given else []
@@ -61,6 +64,7 @@ def contributions(
         items = list(islice(_merged(pages, sort, order), limit or None))
     add_coverage(people, [each for page in pages for each in page.coverage])
     total = sum(page.total or 0 for page in pages)
+    projects = pages[0].project_coverage if pages else ()
 
     if as_json:
         document = {
@@ -70,7 +74,8 @@ def contributions(
                 (person.coverage.to_dict() if person.coverage else {"status": "unknown"}) | {"ref": person.member.ref}
                 for person in people
             ],
-            "synced_actors_only": not accounts.given,
+            "project_coverage": [each.to_dict() for each in projects],
+            "synced_actors_only": not (accounts.given or selection.project),
             "snapshot": snapshot,
         }
         output.print_json(document)
@@ -82,8 +87,16 @@ def contributions(
         output.print_table(["date", "login", "kind", "count", "where"], rows, right=["count"])
 
     anything = not people or any(person.status != "unknown" for person in people)
+    anything &= bool(items) or not projects or any(each.status != "unknown" for each in projects)
     if anything:
         note(output.shown_of(len(items), total, "item"))
+    if selection.project:
+        if not selection.window:
+            note("This speaks only of the periods that were synced.")
+        everything = note_project_gaps(projects, selection, connection, include_private=include_private)
+        return ExitCode.of(
+            anything=anything, everything=note_unknown_people(people, accounts, connection) and everything
+        )
     if not (people and selection.window):
         note("This speaks only of the accounts and periods that were synced.")
     everything = note_doubts(people, selection, accounts, connection)
@@ -114,6 +127,6 @@ def _csv_row(item: Contribution) -> list[Cell]:
 
 def _table_row(item: Contribution) -> list[Cell]:
     repository, url = output.repository_name(item.repository), item.target_url or ""
-    number = re.search(r"/(?:issues|pull)/(\d+)(#|$)", url)
+    number = re.search(r"/(?:issues|pull|discussions)/(\d+)(#|$)", url)
     where = f"{repository}#{number[1]}" if number else repository
     return [f"{item.occurred_at:%Y-%m-%d}", item.login, label(str(item.kind)), item.count, where]

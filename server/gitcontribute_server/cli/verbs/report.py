@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from gitcontribute.enums import ContributionGroupText, Verdict
+from gitcontribute.enums import ContributionGroupText, ContributionKindText, Verdict
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.activity import (
+    PROFILE_KINDS,
     Person,
     Selection,
     add_coverage,
@@ -19,8 +20,14 @@ from gitcontribute_server.cli.activity import (
     restricted_at_most,
 )
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
-from gitcontribute_server.cli.exits import ExitCode
+from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
+from gitcontribute_server.cli.project_activity import (
+    NOT_COUNTED_IN_PROJECTS,
+    contributors,
+    note_project_gaps,
+    note_unknown_people,
+)
 from gitcontribute_server.cli.sheet import Sheet
 from gitcontribute_server.cli.tally import DIMENSIONS, TIMES, Tally
 from gitcontribute_server.inputs.errors import InputError
@@ -33,7 +40,10 @@ NOT_COUNTED = (
     "not linked to the account. It counts only the latest review of a pull request, and private work only for those "
     "who choose to show it."
 )
-_PROFILE_KINDS = ("commit", "issue", "pull_request", "pull_request_review", "repository")
+_PROJECT_KINDS: list[ContributionKindText] = [
+    kind for kind in options.KINDS if kind not in ("repository", "merged_pull_request")
+]
+"""As in a rule's test: that a pull request was merged is not its author's act."""
 _PEOPLE_PER_RULE = 10_000
 _BY_HELP = f"A row for each. Repeatable. Default: person. One of `{'`, `'.join(DIMENSIONS)}`, or a roster's column."
 
@@ -58,10 +68,12 @@ def report(
     """Add up a roster's contributions in a period.
 
     Unknown is `?`, never 0, and a sum that may be too low is marked `≥`. The roster's other columns are carried along.
+    With --project and no accounts, it is about everyone who worked there, but bots.
 
     * `gitcontribute report --file roster.csv --period 2025Q1 --at-least 10`
     * `gitcontribute report --file roster.csv --period 2025 --by person --by month --csv`
     * `gitcontribute report --file roster.csv --period 2025 --compare 2024 --by team --except-owner acme`
+    * `gitcontribute report --project acme --period 2025 --at-least 50`
     """
     options.one_format(as_json, as_csv)
     if selection.window is None:
@@ -73,13 +85,22 @@ def report(
         raise InputError(
             "--compare sets two whole periods side by side, so it cannot go with --by month, quarter or year."
         )
+    if selection.project:
+        selection = replace(selection, kind=selection.kind or _PROJECT_KINDS)
     selections = [selection, *([replace(selection, period=compare)] if compare else [])]
     periods = [each.window for each in selections if each.window]
 
     with connection.open() as client:
         snapshot = resolve_snapshot(client, at) or latest_snapshot(client)
-        people = find_people(client, accounts, snapshot)
-        request = {"group_by": _groups(dimensions), "hide_private_names": not include_private, "snapshot": snapshot}
+        privacy = {"hide_private_names": not include_private, "include_private": include_private}
+        if selection.project and not accounts.given:
+            found = (contributors(client, each.request() | privacy, snapshot) for each in selections)
+            people = list({person.ref: person for some in found for person in some}.values())
+        else:
+            people = find_people(client, accounts, snapshot)
+        if not people:
+            raise _nobody(client, selection, connection, snapshot, include_private)
+        request = {"group_by": _groups(dimensions), **privacy, "snapshot": snapshot}
         tallies, first_pages = zip(
             *(
                 _tally(client, people, period, each.request() | request)
@@ -87,14 +108,17 @@ def report(
             ),
             strict=True,
         )
-        verdicts = _verdicts(client, people, selection, at_least, snapshot) if at_least else {}
+        verdicts = _verdicts(client, people, selection, at_least, snapshot, include_private) if at_least else {}
 
     tally = tallies[0]
-    kinds = [kind for kind in _PROFILE_KINDS if kind in (selection.kind or _PROFILE_KINDS)]
+    kinds: list[str] = [kind for kind in options.KINDS if kind in (selection.kind or PROFILE_KINDS)]
+    projects = [pages[0].project_coverage if pages else () for pages in first_pages]
+    not_counted = NOT_COUNTED_IN_PROJECTS if selection.project else NOT_COUNTED
     sheet = Sheet(tally, dimensions, kinds, at_least, verdicts, tallies[1] if compare else None)
     if as_json:
-        about: dict[str, Any] = {"period": vars(tally.period), "at_least": at_least, "not_counted": NOT_COUNTED}
+        about: dict[str, Any] = {"period": vars(tally.period), "at_least": at_least, "not_counted": not_counted}
         about["restricted_at_most"] = restricted_at_most(tally.people)
+        about["project_coverage"] = [each.to_dict() for each in projects[0]]
         about["compared_period"] = vars(periods[1]) if compare else None
         output.print_json(sheet.to_dict() | about | {"snapshot": snapshot})
     elif as_csv:
@@ -102,16 +126,21 @@ def report(
     else:
         sheet.print_table()
 
-    everything = not note_unknown_names(first_pages[0])
-    for each, its_tally in zip(selections, tallies, strict=True):
-        everything &= note_doubts(its_tally.people, each, accounts, connection)
-    note(NOT_COUNTED)
+    if selection.project:
+        everything = note_unknown_people(tally.people, accounts, connection)
+        for each, coverages in zip(selections, projects, strict=True):
+            everything &= note_project_gaps(coverages, each, connection, include_private=include_private)
+    else:
+        everything = not note_unknown_names(first_pages[0])
+        for each, its_tally in zip(selections, tallies, strict=True):
+            everything &= note_doubts(its_tally.people, each, accounts, connection)
+    note(not_counted)
     anything = sheet.total.certainty != "unknown" or any(person.changed_hands for person in tally.people)
     return ExitCode.of(anything=anything, everything=everything)
 
 
 def _dimensions(asked: Sequence[str], accounts: Accounts) -> list[str]:
-    columns = dict.fromkeys(name for member in accounts.members for name in member.columns)
+    columns = dict.fromkeys(name for member in (accounts.members if accounts.given else ()) for name in member.columns)
     known = {name.casefold(): name for name in (*columns, *DIMENSIONS)}
     if unknown := [name for name in asked if name.casefold() not in known]:
         raise InputError(
@@ -143,12 +172,18 @@ def _tally(
 
 
 def _verdicts(
-    client: Client, people: Sequence[Person], selection: Selection, at_least: int, snapshot: SnapshotToken | None
+    client: Client,
+    people: Sequence[Person],
+    selection: Selection,
+    at_least: int,
+    snapshot: SnapshotToken | None,
+    include_private: bool,
 ) -> dict[str, Verdict | None]:
     """By ref."""
     rule: Any = {
         **selection.places(),
         **vars(selection.window),
+        **({"include_private": include_private} if selection.project else {}),
         "tests": [{"at_least": at_least, "kinds": selection.kind}],
     }
     return {
@@ -157,3 +192,17 @@ def _verdicts(
         for person in client.corpus.evaluate_rule(rule | {"people": refs}, snapshot=snapshot).people
         for ref in person.refs
     }
+
+
+def _nobody(
+    client: Client, selection: Selection, connection: Connection, snapshot: SnapshotToken | None, include_private: bool
+) -> CommandError:
+    """Says why a project has no contributors to report on."""
+    sums = client.corpus.summarize_contributions(
+        **selection.request(), include_private=include_private, snapshot=snapshot
+    )
+    is_whole = note_project_gaps(sums.project_coverage, selection, connection, include_private=include_private)
+    did = "Nobody did any such work" if is_whole else "The corpus has no such work"
+    return CommandError(
+        f"{did} in {listed(selection.project or ())} in {selection.window}, so there is nobody to list."
+    )

@@ -14,6 +14,7 @@ from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.heatmap import Calendar, calendar, heat_map
 from gitcontribute_server.cli.options import FACETS
 from gitcontribute_server.cli.output import Cell, moment, note, say, text
+from gitcontribute_server.cli.project_activity import print_work_by_owner, work_by_owner
 from gitcontribute_server.inputs.periods import DAY, Period, midnight, parse_period
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted, label, listed
@@ -81,10 +82,16 @@ def show(
         )
         sets = portrait.sets(None if facet or as_json else _PREVIEW)
         activity = portrait.activity(window, options.organization_key(org))
+        in_projects = (
+            []
+            if facet or org
+            else work_by_owner(client, match.actor.key, window, found.snapshot, include_private=include_private)
+        )
 
     if as_json:
         facets = {str(each.coverage.facet): each.to_dict() for each in sets}
         document = match.to_dict() | {"facets": facets, "contributions": activity and activity.to_dict()}
+        document["projects"] = [each.to_dict() for each in in_projects]
         document["snapshot"] = found.snapshot
         output.print_json(document)
         return ExitCode.COMPLETE
@@ -97,6 +104,7 @@ def show(
         each.print(in_full=bool(facet))
     if activity:
         activity.print()
+    print_work_by_owner(in_projects)
     if not at and (mend := portrait.mend(activity, org)) is not None:
         note(f"To read what is missing: {connection.command('sync', match.actor.login, *mend)}")
     return ExitCode.COMPLETE

@@ -2,7 +2,7 @@ from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection, resolve_snapshot
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import note, say
-from gitcontribute_server.model.wording import label
+from gitcontribute_server.model.wording import label, listed
 
 _STATUSES = ("complete", "partial", "unknown", "not_applicable", "withheld")
 
@@ -22,6 +22,8 @@ def status(connection: Connection, at: options.At = None, as_json: options.AsJso
             ("actors", stats.actors),
             ("repositories", stats.repositories),
             ("contributions", "withheld" if stats.contributions is None else stats.contributions),
+            ("projects", listed(stats.projects, 20) or None),
+            ("items in projects", stats.project_items),
             ("observations", stats.observations),
             ("committed", output.moment(stats.committed_at)),
             ("snapshot", str(stats.snapshot)),

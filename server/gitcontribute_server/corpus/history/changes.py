@@ -11,6 +11,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.contribution_changes import WITH_OTHER_ITEMS
 from gitcontribute_server.corpus.history.differences import actor_changes
 from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends
+from gitcontribute_server.corpus.history.project_changes import project_changes
 from gitcontribute_server.corpus.history.schema import is_closed
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.paging import Page, Position
@@ -95,7 +96,7 @@ def list_changes(view: View, request: pb.ListChangesRequest) -> pb.ListChangesRe
 
 def walk(ends: Ends, actor_ids: set[int], after: Position | None) -> Iterator[tuple[Position, pb.Change]]:
     """A position is the part of the list, the subject's key, and the change's place among that subject's."""
-    parts: list[Callable[..., Found]] = [_reassigned_logins, _changed_actors, _renamed_repositories]
+    parts: list[Callable[..., Found]] = [_reassigned_logins, _changed_actors, _renamed_repositories, project_changes]
     for part, find in enumerate(parts):
         if after is None or part >= after[0]:
             for key, changes in find(ends, actor_ids, after[1] if after and part == after[0] else None):

@@ -104,7 +104,8 @@ def _owner_gaps(
         return
     for repository_id, left_at in project.left_at.items():
         own = [(start, min(end, left_at or end)) for start, end in spans[repository_id]]
-        for span in times.without((window[0], min(window[1], listing.began_at)), own):
+        asked = window if left_at else (window[0], min(window[1], listing.began_at))
+        for span in times.without(asked, own):
             yield _Gap(repository_id, span, _reason(left_at, reads[repository_id]))
     if listing.began_at < window[1] != times.NO_END:
         yield _Gap(None, (listing.began_at, window[1]), list_reason)

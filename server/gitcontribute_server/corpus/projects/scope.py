@@ -23,6 +23,7 @@ _OWNER = Query(
 _FORMERLY_NAMED = Query(
     select(_former.database_id)
     .where(_former.actor_id == number("owner"), _former.name_key == string("name"), _former.since <= number("revision"))
+    .where(_former.was_private <= number("sees_viewer_scope"))
     .order_by(_former.since.desc())
     .limit(1)
 )

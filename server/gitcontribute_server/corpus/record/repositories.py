@@ -50,7 +50,7 @@ def record_repositories(write: Write, identities: Identities, sightings: Iterabl
                 outside = facts
         if before and inside and before["owner_id"] and _name_of(before) != _name_of(inside):
             former = {"actor_id": before["owner_id"], "name_key": before["name_key"], "database_id": database_id}
-            write.add(former_repository_names, former)
+            write.add(former_repository_names, former | {"was_private": before["is_private"]})
         wanted = {EVERYONE: inside} if inside == outside else {VIEWER_READERS: inside, PUBLIC_READERS: outside}
         write.replace(
             _table,

@@ -17,14 +17,16 @@ _SET_DOUBTS = """
     UPDATE period_versions SET hidden_reviews_at_most = :reviews, lacks_own_private_work = :own
     WHERE actor_id = :actor AND observation_id = :observation"""
 _FORMER_NAMES = """
-    INSERT INTO former_repository_names (actor_id, name_key, database_id, since)
-    SELECT DISTINCT old.owner_id, old.name_key, old.database_id, old.until FROM repository_versions old
+    INSERT INTO former_repository_names (actor_id, name_key, database_id, since, was_private)
+    SELECT DISTINCT old.owner_id, old.name_key, old.database_id, old.until, old.is_private FROM repository_versions old
     WHERE old.until < 4611686018427387904 AND old.owner_id IS NOT NULL AND old.audience <> 2"""
 
 
 def upgrade() -> None:
     create_table(
-        "former_repository_names", "actor_id name_key:text database_id since", key="actor_id name_key database_id since"
+        "former_repository_names",
+        "actor_id name_key:text database_id since was_private",
+        key="actor_id name_key database_id since",
     )
     op.execute(_FORMER_NAMES)
 
