@@ -2168,6 +2168,9 @@ class GitHub:
         default_facets: bool | None = None,
         last_days: int | None = None,
         not_observed_for: timedelta | None = None,
+        projects: str | Iterable[str] | None = None,
+        include_private: bool | None = None,
+        full: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> StartJobResponse:
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it
@@ -2195,6 +2198,11 @@ class GitHub:
                 the same in a repeat.
             not_observed_for: Instead of the `observed_before` of `corpus_query`: this long before the job starts. It
                 is the same in a repeat.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are
+                optional, and there are no facets. The job counts each as one of its accounts.
+            include_private: For projects: also read the private repositories that the token sees. Needs a caller who
+                may see the viewer scope.
+            full: For projects: read the span again, not only what moved. This finds deleted comments.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(
@@ -2213,6 +2221,9 @@ class GitHub:
                 "default_facets": default_facets,
                 "last_days": last_days,
                 "not_observed_for": not_observed_for,
+                "projects": projects,
+                "include_private": include_private,
+                "full": full,
             },
             timeout,
         )
@@ -2693,6 +2704,9 @@ class AsyncGitHub:
         default_facets: bool | None = None,
         last_days: int | None = None,
         not_observed_for: timedelta | None = None,
+        projects: str | Iterable[str] | None = None,
+        include_private: bool | None = None,
+        full: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> StartJobResponse:
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it
@@ -2720,6 +2734,11 @@ class AsyncGitHub:
                 the same in a repeat.
             not_observed_for: Instead of the `observed_before` of `corpus_query`: this long before the job starts. It
                 is the same in a repeat.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are
+                optional, and there are no facets. The job counts each as one of its accounts.
+            include_private: For projects: also read the private repositories that the token sees. Needs a caller who
+                may see the viewer scope.
+            full: For projects: read the span again, not only what moved. This finds deleted comments.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -2738,6 +2757,9 @@ class AsyncGitHub:
                 "default_facets": default_facets,
                 "last_days": last_days,
                 "not_observed_for": not_observed_for,
+                "projects": projects,
+                "include_private": include_private,
+                "full": full,
             },
             timeout,
         )

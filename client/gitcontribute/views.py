@@ -1563,6 +1563,7 @@ class Job(View[pb.Job]):
         "ended_at",
         "request",
         "waits_for",
+        "project_progress",
     )
 
     @property
@@ -1637,13 +1638,20 @@ class Job(View[pb.Job]):
 
     @property
     def request(self) -> StartJobRequest:
-        """What was asked for, without `accounts` and `request_id`, and with its times and snapshot filled in."""
+        """What was asked for, without `accounts`, `projects` and `request_id`, and with its times and snapshot
+        filled in.
+        """
         return StartJobRequest(self._message.request)
 
     @property
     def waits_for(self) -> str:
         """With `retry_at`: what it is waiting out, in words."""
         return self._message.waits_for
+
+    @property
+    def project_progress(self) -> float | None:
+        """Set only for a job of projects: an estimate of how much of its reading is done, from 0 to 1."""
+        return self._message.project_progress.value if self._message.HasField("project_progress") else None
 
 
 class JobCount(View[pb.JobCount]):
@@ -1696,10 +1704,10 @@ class JobRead(View[pb.JobRead]):
 
 
 class JobResult(View[pb.JobResult]):
-    """How a job fared with one account."""
+    """How a job fared with one account or project."""
 
     __slots__ = ()
-    _fields = ("ref", "status", "actor_key", "login", "identity_change", "reads")
+    _fields = ("ref", "status", "actor_key", "login", "identity_change", "reads", "project")
 
     @property
     def ref(self) -> str:
@@ -1732,6 +1740,13 @@ class JobResult(View[pb.JobResult]):
     def reads(self) -> Sequence[JobRead]:
         """Those that have ended: one for each facet and, of contributions, each year."""
         return Rows(JobRead, self._message.reads)
+
+    @property
+    def project(self) -> ProjectSyncResult | None:
+        """For a project, in place of `reads`: its repositories and gaps, as they stood after the job's latest
+        call.
+        """
+        return ProjectSyncResult(self._message.project) if self._message.HasField("project") else None
 
 
 class ListChangesResponse(View[pb.ListChangesResponse]):
@@ -2999,7 +3014,9 @@ class SocialAccount(View[pb.SocialAccount]):
 
 
 class StartJobRequest(View[pb.StartJobRequest]):
-    """A sync of many accounts. Give exactly one of `accounts`, `github_search` and `corpus_query`."""
+    """A sync of many accounts, or of projects. Give exactly one of `accounts`, `github_search`, `corpus_query` and
+    `projects`.
+    """
 
     __slots__ = ()
     _fields = (
@@ -3015,6 +3032,9 @@ class StartJobRequest(View[pb.StartJobRequest]):
         "default_facets",
         "last_days",
         "not_observed_for",
+        "projects",
+        "include_private",
+        "full",
     )
 
     @property
@@ -3088,6 +3108,25 @@ class StartJobRequest(View[pb.StartJobRequest]):
         repeat.
         """
         return self._message.not_observed_for.ToTimedelta() if self._message.HasField("not_observed_for") else None
+
+    @property
+    def projects(self) -> list[str]:
+        """Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are optional, and
+        there are no facets. The job counts each as one of its accounts.
+        """
+        return list(self._message.projects)
+
+    @property
+    def include_private(self) -> bool:
+        """For projects: also read the private repositories that the token sees. Needs a caller who may see the
+        viewer scope.
+        """
+        return self._message.include_private
+
+    @property
+    def full(self) -> bool:
+        """For projects: read the span again, not only what moved. This finds deleted comments."""
+        return self._message.full
 
 
 class StartJobResponse(View[pb.StartJobResponse]):

@@ -34,6 +34,15 @@ def test_start_list_and_show(hub, jobs):
     assert (ada["login"], len(ada["reads"])) == ("ada", 7 + 2)
 
 
+def test_projects_are_listed_with_their_gaps(hub, jobs):
+    hub.add_repository(hub.add_organization("labs"), "taken-down").blocked = True
+    done = jobs("start --project labs --project nowhere --period 90d")
+    assert done.exit_code == 3
+    assert all(words in done.stdout for words in ("2 of 2 projects done", "labs/taken-down", "nowhere"))
+    for line in ("start --project labs", "start ada --project labs --period 90d", "start ada --full"):
+        assert jobs(line).exit_code == 2
+
+
 def test_detach_and_cancel(hub, jobs):
     hub.retry_after = 600
     hub.default_step = "secondary"

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from gitcontribute import Client, NotFoundError
+from gitcontribute import Client, NotFoundError, PermissionDeniedError
 from support.reading import SEVEN_FACETS, YEAR_2025, only
 
 EVERYTHING = [*SEVEN_FACETS, "contributions"]
@@ -104,3 +104,8 @@ def test_members_and_teams_are_not_read(hub, owner, keyless):
     hub.reset_stats()
     done = keyless.github.sync_actors(["hush-example"], facets=["members", "teams"])
     assert ([result.reason.name for result in done.results], hub.requests) == (["PERMISSION_DENIED"] * 2, [])
+
+
+def test_a_job_without_a_key_cannot_ask_for_private_repositories(keyless):
+    with pytest.raises(PermissionDeniedError, match="include_private"):
+        keyless.github.start_job(projects="guild", include_private=True)

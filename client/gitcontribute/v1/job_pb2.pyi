@@ -7,6 +7,7 @@ from collections import abc as _abc
 from gitcontribute.v1 import actor_pb2 as _actor_pb2
 from gitcontribute.v1 import common_pb2 as _common_pb2
 from gitcontribute.v1 import errors_pb2 as _errors_pb2
+from gitcontribute.v1 import project_pb2 as _project_pb2
 from gitcontribute.v1 import sync_pb2 as _sync_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
@@ -64,7 +65,9 @@ Global___JobState: _TypeAlias = JobState  # noqa: Y015
 
 @_typing.final
 class StartJobRequest(_message.Message):
-    """A sync of many accounts. Give exactly one of `accounts`, `github_search` and `corpus_query`."""
+    """A sync of many accounts, or of projects. Give exactly one of `accounts`, `github_search`, `corpus_query` and
+    `projects`.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -80,6 +83,9 @@ class StartJobRequest(_message.Message):
     DEFAULT_FACETS_FIELD_NUMBER: _builtins.int
     LAST_DAYS_FIELD_NUMBER: _builtins.int
     NOT_OBSERVED_FOR_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
+    INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
+    FULL_FIELD_NUMBER: _builtins.int
     github_search: _builtins.str
     """Every match of this GitHub user search, such as `location:Berlin`, past GitHub's cap of 1,000."""
     organization_node_id: _builtins.str
@@ -90,6 +96,10 @@ class StartJobRequest(_message.Message):
     """Also read the usual facets, as far as the server's GitHub token allows. Contributions are not among them."""
     last_days: _builtins.int
     """Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is the same in a repeat."""
+    include_private: _builtins.bool
+    """For projects: also read the private repositories that the token sees. Needs a caller who may see the viewer scope."""
+    full: _builtins.bool
+    """For projects: read the span again, not only what moved. This finds deleted comments."""
     @_builtins.property
     def accounts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned
@@ -122,6 +132,12 @@ class StartJobRequest(_message.Message):
     def not_observed_for(self) -> _duration_pb2.Duration:
         """Instead of the `observed_before` of `corpus_query`: this long before the job starts. It is the same in a repeat."""
 
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are optional, and there are no
+        facets. The job counts each as one of its accounts.
+        """
+
     def __init__(
         self,
         *,
@@ -137,10 +153,13 @@ class StartJobRequest(_message.Message):
         default_facets: _builtins.bool = ...,
         last_days: _builtins.int = ...,
         not_observed_for: _duration_pb2.Duration | None = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
+        include_private: _builtins.bool = ...,
+        full: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["corpus_query", b"corpus_query", "end", b"end", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "corpus_query", b"corpus_query", "default_facets", b"default_facets", "end", b"end", "facets", b"facets", "github_search", b"github_search", "last_days", b"last_days", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "organization_node_id", b"organization_node_id", "request_id", b"request_id", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "corpus_query", b"corpus_query", "default_facets", b"default_facets", "end", b"end", "facets", b"facets", "full", b"full", "github_search", b"github_search", "include_private", b"include_private", "last_days", b"last_days", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "organization_node_id", b"organization_node_id", "projects", b"projects", "request_id", b"request_id", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -168,6 +187,7 @@ class Job(_message.Message):
     ENDED_AT_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
     WAITS_FOR_FIELD_NUMBER: _builtins.int
+    PROJECT_PROGRESS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """What names it."""
     state: Global___JobState.ValueType
@@ -214,7 +234,11 @@ class Job(_message.Message):
 
     @_builtins.property
     def request(self) -> Global___StartJobRequest:
-        """What was asked for, without `accounts` and `request_id`, and with its times and snapshot filled in."""
+        """What was asked for, without `accounts`, `projects` and `request_id`, and with its times and snapshot filled in."""
+
+    @_builtins.property
+    def project_progress(self) -> _wrappers_pb2.DoubleValue:
+        """Set only for a job of projects: an estimate of how much of its reading is done, from 0 to 1."""
 
     def __init__(
         self,
@@ -235,10 +259,11 @@ class Job(_message.Message):
         ended_at: _timestamp_pb2.Timestamp | None = ...,
         request: Global___StartJobRequest | None = ...,
         waits_for: _builtins.str = ...,
+        project_progress: _wrappers_pb2.DoubleValue | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "matches", b"matches", "request", b"request", "retry_at", b"retry_at", "started_at", b"started_at", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "matches", b"matches", "project_progress", b"project_progress", "request", b"request", "retry_at", b"retry_at", "started_at", b"started_at", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "advice", b"advice", "counts", b"counts", "detail", b"detail", "done", b"done", "ended_at", b"ended_at", "id", b"id", "is_listed", b"is_listed", "matches", b"matches", "reason", b"reason", "request", b"request", "retry_at", b"retry_at", "started_at", b"started_at", "state", b"state", "usage", b"usage", "waits_for", b"waits_for"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "advice", b"advice", "counts", b"counts", "detail", b"detail", "done", b"done", "ended_at", b"ended_at", "id", b"id", "is_listed", b"is_listed", "matches", b"matches", "project_progress", b"project_progress", "reason", b"reason", "request", b"request", "retry_at", b"retry_at", "started_at", b"started_at", "state", b"state", "usage", b"usage", "waits_for", b"waits_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -272,7 +297,7 @@ Global___JobCount: _TypeAlias = JobCount  # noqa: Y015
 
 @_typing.final
 class JobResult(_message.Message):
-    """How a job fared with one account."""
+    """How a job fared with one account or project."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -282,6 +307,7 @@ class JobResult(_message.Message):
     LOGIN_FIELD_NUMBER: _builtins.int
     IDENTITY_CHANGE_FIELD_NUMBER: _builtins.int
     READS_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     ref: _builtins.str
     """The ref as it was sent, or the key of a match. Empty for a forgotten account."""
     status: _sync_pb2.SyncStatus.ValueType
@@ -296,6 +322,10 @@ class JobResult(_message.Message):
     def reads(self) -> _containers.RepeatedCompositeFieldContainer[Global___JobRead]:
         """Those that have ended: one for each facet and, of contributions, each year."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.ProjectSyncResult:
+        """For a project, in place of `reads`: its repositories and gaps, as they stood after the job's latest call."""
+
     def __init__(
         self,
         *,
@@ -305,10 +335,11 @@ class JobResult(_message.Message):
         login: _builtins.str = ...,
         identity_change: _sync_pb2.IdentityChange.ValueType = ...,
         reads: _abc.Iterable[Global___JobRead] | None = ...,
+        project: _project_pb2.ProjectSyncResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "identity_change", b"identity_change", "login", b"login", "reads", b"reads", "ref", b"ref", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "identity_change", b"identity_change", "login", b"login", "project", b"project", "reads", b"reads", "ref", b"ref", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,7 +11,8 @@ import typer
 from gitcontribute_server.cli import output
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import moment, note, say
-from gitcontribute_server.cli.syncing import Spending, progress_bar
+from gitcontribute_server.cli.syncing import Spending, begun_period, progress_bar
+from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import Period
 from gitcontribute_server.model.wording import counted, listed
 
@@ -46,6 +47,15 @@ class ProjectOptions:
         bool,
         typer.Option("--full", help="Read the period again, which finds deleted comments.", rich_help_panel="Projects"),
     ] = False
+
+    def __post_init__(self) -> None:
+        if (self.include_private or self.full) and not self.project:
+            raise InputError("--include-private and --full are for projects. Name one with --project.")
+
+    def period(self, written: str | None) -> Period:
+        if written is None:
+            raise InputError("A project is read by period. Add one, such as --period 365d.")
+        return begun_period(written)
 
 
 @dataclass

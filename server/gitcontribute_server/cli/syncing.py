@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from gitcontribute_server.cli import options
 from gitcontribute_server.cli.accounts import Accounts, in_calls
 from gitcontribute_server.cli.output import console, moment, note
 from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.periods import parse_period
+from gitcontribute_server.inputs.periods import Period, parse_period
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted
 lazy from gitcontribute import GitContributeError
@@ -132,8 +132,16 @@ def what_to_read(named: Sequence[str] | None, period: str | None, org: str | Non
         "facets": [*facets, "contributions"],
         "default_facets": not facets,
         "organization_node_id": options.organization_key(org),
-        **vars(parse_period(period)),
+        **vars(begun_period(period)),
     }
+
+
+def begun_period(written: str) -> Period:
+    """The server refuses a future period too, but only once the command has made a corpus."""
+    period = parse_period(written)
+    if period.start >= datetime.now(UTC):
+        raise InputError(f"The period {period} has not begun.")
+    return period
 
 
 def ref_to_sync(accounts: Accounts, member: RosterEntry) -> str | None:

@@ -1,4 +1,4 @@
-"""One attempt at a task: a page of a job's listing, or one pass over a batch of its accounts.
+"""One attempt at a task: a page of a job's listing, one pass over a batch of its accounts, or a call for its projects.
 
 An attempt is safe to make twice. It reads what the corpus says is left, and stores only what is still left by then.
 """
@@ -15,7 +15,7 @@ from gitcontribute_server.corpus.history.wiping import note_wipe_is_due, wipe_fi
 from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.corpus.jobs.store import LISTING, StoredJob
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.jobs import listing, passes
+from gitcontribute_server.jobs import listing, passes, projects
 from gitcontribute_server.jobs.tasks import Setback, Task, is_failure
 from gitcontribute_server.model import times
 from gitcontribute_server.model.shortfalls import RETRYABLE
@@ -62,7 +62,9 @@ class BatchAttempt:
             batch = {} if self._task.position == LISTING else stored.unfinished_in(self._task.position)
         if self._task.position == LISTING and not stored.job.is_listed:
             return self._list(stored.job, stored.listing_cursor)
-        return self._sync(stored, batch) if batch else None
+        if not batch:
+            return None
+        return self._sync_projects(stored.job, batch) if stored.is_of_projects else self._sync(stored, batch)
 
     def _list(self, job: pb.Job, cursor: str) -> Task | None:
         if job.request.github_search:
@@ -101,6 +103,23 @@ class BatchAttempt:
         if is_limited and answers.usage.requests and all(passes.facets_left(r, each) for r in changed.values()):
             task = task._replace(is_patient=True)
         return task.after([Setback(read.reason, times.micros(read.retry_at)) for read in again])
+
+    def _sync_projects(self, job: pb.Job, due: dict[int, pb.JobResult]) -> Task | None:
+        task = self._task
+        request = projects.request_for(job, (result.ref for result in due.values()))
+        reply = self._syncer.sync_projects(request, math.inf, self._on_cancel)
+        answers = dict(zip(due, reply.results, strict=True))
+        with self._storing() as stored:
+            batch = stored.unfinished_in(task.position)
+            outcomes = [
+                projects.add_answer(result, answers[at], goes_on=reply.unfinished, give_up=task.is_last_try)
+                for at, result in batch.items()
+            ]
+            self._save(stored, batch)
+            _add_usage(stored.job, reply.usage)
+            stored.job.project_progress.value = max(reply.progress, stored.job.project_progress.value)
+        setbacks = [setback for setback in outcomes if setback]
+        return task.after(setbacks) if setbacks else None
 
     def _save(self, stored: StoredJob, results: dict[int, pb.JobResult]) -> None:
         stored.save_accounts(results, statuses_before=[])

@@ -18,6 +18,7 @@ _WAITS_FOR = {
     pb.ERROR_REASON_GITHUB_RATE_LIMITED: "GitHub's rate limit is reached.",
     pb.ERROR_REASON_GITHUB_UNREACHABLE: "GitHub cannot be reached.",
     pb.ERROR_REASON_GITHUB_TOKEN_REJECTED: "GitHub rejected the token, which had worked.",
+    pb.ERROR_REASON_SERVER_BUSY: "Another sync is reading the same project.",
     pb.ERROR_REASON_UNSPECIFIED: "The last try could not be stored, or its server stopped.",
 }
 

@@ -12,7 +12,7 @@ from gitcontribute_server.corpus.jobs.queue_schema import queue_schema
 from gitcontribute_server.corpus.jobs.store import StoredJob
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.jobs.runner import Runner
-from gitcontribute_server.jobs.starting import listed_accounts, new_job
+from gitcontribute_server.jobs.starting import listed_accounts, listed_projects, new_job
 from gitcontribute_server.sync.syncer import Syncer
 
 _WATCH_SECONDS = 0.2
@@ -81,7 +81,9 @@ class Jobs:
         job = new_job(self._corpus, job_id, request, has_token=runner.has_token)
         self._corpus.check_host(runner.github_host)
         queue_schema(self._corpus.database)  # refuses a job that could never run
-        listed = listed_accounts(self._corpus, self._syncer, list(request.accounts))
+        listed = listed_projects(request.projects) or listed_accounts(
+            self._corpus, self._syncer, list(request.accounts)
+        )
         runner.start()  # first, or another process would find the job's queue deserted and take it over
         own = {"github_host": runner.github_host, "queue_name": runner.queue_name, "needs_token": int(runner.has_token)}
         with self._corpus.database.writing() as session:

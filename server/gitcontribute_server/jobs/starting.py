@@ -1,14 +1,18 @@
 """Checks a request for a job, and fixes what would otherwise move while the job runs."""
 
-from gitcontribute import InvalidArgumentError, InvalidRefError
+from collections.abc import Iterable
+
+from gitcontribute import GitHubTokenRequiredError, InvalidArgumentError, InvalidRefError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.erasure import forgotten_among, forgotten_result
 from gitcontribute_server.corpus.jobs.store import is_public
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.jobs import passes, slicing
+from gitcontribute_server.jobs import passes, projects, slicing
 from gitcontribute_server.model import times
+from gitcontribute_server.model.projects import ProjectRef, parse_project
 from gitcontribute_server.model.refs import parse_ref
+from gitcontribute_server.sync.projects.plan import plan_projects
 from gitcontribute_server.sync.syncer import Syncer
 
 _LOOK_UP_SECONDS = 20
@@ -16,15 +20,22 @@ _LOOK_UP_SECONDS = 20
 
 def new_job(corpus: Corpus, job_id: str, request: pb.StartJobRequest, *, has_token: bool) -> pb.Job:
     now = times.now()
-    job = pb.Job(id=job_id, state=pb.JOB_STATE_RUNNING, started_at=times.stamp(now), is_listed=bool(request.accounts))
+    job = pb.Job(id=job_id, state=pb.JOB_STATE_RUNNING, started_at=times.stamp(now))
+    job.is_listed = bool(request.accounts or request.projects)
     kept = job.request
     kept.CopyFrom(request)
-    kept.ClearField("accounts")
-    kept.ClearField("request_id")
     kept.github_search = kept.github_search.strip()
     _fill_in_times(kept, now)
-    if job.is_listed + bool(kept.github_search) + kept.HasField("corpus_query") != 1:
-        raise InvalidArgumentError("A job takes exactly one of accounts, github_search and corpus_query.")
+    if sum(map(bool, (kept.accounts, kept.github_search, kept.HasField("corpus_query"), kept.projects))) != 1:
+        raise InvalidArgumentError("A job takes exactly one of accounts, github_search, corpus_query and projects.")
+    for name in ("accounts", "projects", "request_id"):  # they may name someone who is later forgotten
+        kept.ClearField(name)
+    if request.projects:
+        _check_projects(job, request.projects, has_token=has_token)
+        job.project_progress.value = 0
+        return job
+    if kept.include_private or kept.full:
+        raise InvalidArgumentError("include_private and full are for projects.")
     if kept.github_search:
         slicing.whole(kept.github_search, job.started_at.seconds)
     elif kept.HasField("corpus_query"):
@@ -61,11 +72,31 @@ def listed_accounts(corpus: Corpus, syncer: Syncer, texts: list[str]) -> list[tu
     return [("", blanked[each]) if each in blanked else (each, pb.JobResult(ref=ref)) for each, ref in refs.items()]
 
 
+def listed_projects(texts: Iterable[str]) -> list[tuple[str, pb.JobResult]]:
+    """Each project once, with its owner."""
+    first_spellings: dict[ProjectRef, str] = {}
+    for text in texts:
+        first_spellings.setdefault(parse_project(text), text)
+    return [
+        (project.owner, pb.JobResult(ref=text, project=pb.ProjectSyncResult(project=text)))
+        for project, text in first_spellings.items()
+    ]
+
+
+def _check_projects(job: pb.Job, texts: Iterable[str], *, has_token: bool) -> None:
+    request = job.request
+    if request.facets or request.default_facets or request.organization_node_id:
+        raise InvalidArgumentError("A job of projects takes no facets and no organization_node_id.")
+    plan_projects(projects.request_for(job, texts), times.micros(job.started_at))
+    if not has_token:
+        raise GitHubTokenRequiredError("Reading a project needs a GitHub token. Set GITHUB_TOKEN.")
+
+
 def _fill_in_times(request: pb.StartJobRequest, now: int) -> None:
     """Those that were given relative to the job's start."""
     if request.last_days and request.HasField("start"):
         raise InvalidArgumentError("Give start or last_days, not both.")
-    if (request.last_days or request.HasField("start")) and not request.HasField("end"):
+    if not request.HasField("end") and (request.last_days or (request.HasField("start") and not request.projects)):
         request.end.FromMicroseconds((now // times.DAY - 1) * times.DAY)
     if request.last_days:
         request.start.FromMicroseconds(max(0, times.micros(request.end) - request.last_days * times.DAY))

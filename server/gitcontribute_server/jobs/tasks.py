@@ -9,6 +9,9 @@ from gitcontribute_server.model import times
 RETRY_SECONDS = (2.0, 10.0, 60.0, 300.0)
 """The waits before a failure is tried again. After the last, it stands."""
 
+_NO_FAILURES = (pb.ERROR_REASON_GITHUB_RATE_LIMITED, pb.ERROR_REASON_DEADLINE_EXCEEDED, pb.ERROR_REASON_SERVER_BUSY)
+"""A limit, a call that was cut short, and another sync at work on the same. These are waited out without end."""
+
 
 class Setback(NamedTuple):
     reason: pb.ErrorReason.ValueType
@@ -50,8 +53,7 @@ class Task(NamedTuple):
 
 
 def is_failure(reason: pb.ErrorReason.ValueType) -> bool:
-    """A limit is none, and nor is the end of a call that a stopping server cut short."""
-    return reason not in (pb.ERROR_REASON_GITHUB_RATE_LIMITED, pb.ERROR_REASON_DEADLINE_EXCEEDED)
+    return reason not in _NO_FAILURES
 
 
 def _in_seconds(seconds: float) -> int:

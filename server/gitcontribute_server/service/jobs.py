@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs import store
+from gitcontribute_server.service.access import require_viewer_scope
 from gitcontribute_server.service.backend import Call
 
 
 def start_job(call: Call, request: pb.StartJobRequest) -> pb.StartJobResponse:
+    if request.include_private:
+        require_viewer_scope(call, "include_private")
     return call.backend.jobs.start(request, public_only=not call.sees_viewer_scope)
 
 

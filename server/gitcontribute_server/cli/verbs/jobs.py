@@ -14,6 +14,7 @@ from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import moment, note, say
+from gitcontribute_server.cli.project_syncing import ProjectOptions
 from gitcontribute_server.cli.syncing import Spending, progress_bar, ref_to_sync, what_to_read
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import is_age, last_days, parse_duration, parse_past
@@ -45,11 +46,17 @@ class Source:
         str | None, _source("--observed-before", "TIME", "The corpus's actors whose profile was last read before then.")
     ] = None
 
+    @property
+    def given(self) -> bool:
+        return self.accounts.given or any(
+            each is not None for each in (self.search, self.matching, self.observed_before)
+        )
+
     def request(self) -> dict[str, Any]:
         before = self.observed_before
         of_corpus = bool(self.matching or before is not None)
         if self.accounts.given + bool(self.search) + of_corpus != 1:
-            raise InputError("Give logins or --file, or else --search, or else --matching or --observed-before.")
+            raise InputError("Give logins or --file, or else --search, --project, --matching or --observed-before.")
         if self.search:
             return {"github_search": self.search}
         if before and is_age(before):
@@ -66,6 +73,7 @@ class Source:
 def start(
     source: Source,
     connection: Connection,
+    projects: ProjectOptions,
     facet: options.FacetsToSync = None,
     period: options.PeriodText = None,
     org: options.Organization = None,
@@ -84,11 +92,22 @@ def start(
 
     * `gitcontribute jobs start --file roster.csv --period 2020..2025`
     * `gitcontribute jobs start --search location:Berlin --facet profile`
+    * `gitcontribute jobs start --project kubernetes --period 365d`
     """
-    request = source.request() | _as_written(what_to_read(facet, period, org), period)
+    if projects.project:
+        if source.given or facet or org:
+            raise InputError("--project takes no logins, roster, search, query, --facet or --org.")
+        request: dict[str, Any] = {
+            "projects": projects.project,
+            "include_private": projects.include_private,
+            "full": projects.full,
+        }
+        request |= vars(projects.period(period))
+    else:
+        request = source.request() | what_to_read(facet, period, org)
     age = None if max_age is None else parse_duration(max_age)
     with connection.open(create=True) as client:
-        job = client.github.start_job(**request, max_age=age, request_id=request_id or "").job
+        job = client.github.start_job(**_as_written(request, period), max_age=age, request_id=request_id or "").job
         if not detach:
             note(f"Job {job.id}. If you stop watching: {connection.command('jobs', 'watch', job.id)}")
             return _watch(client, connection, job.id, as_json)
@@ -163,7 +182,10 @@ def _watch(client: Client, connection: Connection, job_id: str, as_json: bool) -
     with _resumable(connection, job_id), progress_bar() as bar:
         task = bar.add_task("Syncing", total=None)
         for job in _follow(client, job_id):
-            bar.update(task, completed=job.done, total=max(job.accounts, job.matches or 0) or None)
+            if job.project_progress is None:
+                bar.update(task, completed=job.done, total=max(job.accounts, job.matches or 0) or None)
+            else:
+                bar.update(task, completed=job.project_progress, total=1)
             if job.retry_at and (waiting := f"Waiting until {moment(job.retry_at)}. {job.waits_for}") != said:
                 note(said := waiting, "yellow")
     _print(client, job, as_json, _SHORT, 0 if as_json else 20)
@@ -221,21 +243,25 @@ def _print(client: Client, job: Job, as_json: bool, statuses: list[StatusName], 
     if results:
         say()
         rows = ((_name(each), output.status(str(each.status)), _why(each)) for each in results)
-        output.print_table(["account", "status", "why"], rows)
+        output.print_table([_unit(job), "status", "why"], rows)
         if len(results) < (page.total or 0):
-            note(f"{len(results):,} of {page.total:,} such accounts. `jobs show --limit 0` lists them all.")
+            note(f"{len(results):,} of {page.total:,} such {_unit(job)}s. `jobs show --limit 0` lists them all.")
     for line in job.advice:
         note(line, "cyan")
+
+
+def _unit(job: Job) -> str:
+    return "account" if job.project_progress is None else "project"
 
 
 def _of(job: Job) -> str:
     if job.request.github_search:
         return f"the search {job.request.github_search}"
-    return "a corpus query" if job.request.corpus_query else "a list of accounts"
+    return "a corpus query" if job.request.corpus_query else f"a list of {_unit(job)}s"
 
 
 def _progress(job: Job) -> str:
-    return f"{job.done:,} of {counted(job.accounts, 'account')}{'' if job.is_listed else ' found so far'} done"
+    return f"{job.done:,} of {counted(job.accounts, _unit(job))}{'' if job.is_listed else ' found so far'} done"
 
 
 def _name(result: JobResult) -> str:
@@ -243,6 +269,13 @@ def _name(result: JobResult) -> str:
 
 
 def _why(result: JobResult) -> str:
+    if project := result.project:
+        names_by_cause: dict[str, list[str]] = {}
+        for gap in project.gaps:
+            names_by_cause.setdefault(gap.detail, []).append(
+                gap.repository.full_name if gap.repository else project.name
+            )
+        return " ".join(f"{listed(names, 3)}: {cause}" for cause, names in names_by_cause.items()) or project.detail
     facets_by_cause: dict[str, dict[str, None]] = {}
     for read in (read for read in result.reads if read.detail):
         facets_by_cause.setdefault(read.detail, {})[label(read.facet or "identity")] = None

@@ -13,7 +13,7 @@ from gitcontribute_server.cli.output import note, say
 from gitcontribute_server.cli.project_syncing import ProjectOptions, sync_projects
 from gitcontribute_server.cli.syncing import SyncRun, ref_to_sync, what_to_read, why_short
 from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.periods import Period, parse_duration, parse_period
+from gitcontribute_server.inputs.periods import Period, parse_duration
 from gitcontribute_server.inputs.roster import RosterEntry
 from gitcontribute_server.model.wording import counted, label, listed
 
@@ -71,8 +71,6 @@ def sync(
         if accounts.given or facet or org or bounds.max_pages or bounds.max_items:
             raise InputError("--project takes no logins, roster, --facet, --org, --max-pages or --max-items.")
         return _sync_projects(projects, connection, bounds, period, as_json)
-    if projects.include_private or projects.full:
-        raise InputError("--include-private and --full are for projects. Name one with --project.")
     request = what_to_read(facet, period, org) | bounds.of_each_call()
     outcome = SyncSummary(accounts)
     with connection.open(create=True) as client:
@@ -96,9 +94,7 @@ def sync(
 def _sync_projects(
     projects: ProjectOptions, connection: Connection, bounds: Bounds, period: str | None, as_json: bool
 ) -> ExitCode:
-    if period is None:
-        raise InputError("A project is read by period. Add one, such as --period 365d.")
-    names, span, max_age = projects.project or [], parse_period(period), bounds.of_each_call()["max_age"]
+    names, span, max_age = projects.project or [], projects.period(period), bounds.of_each_call()["max_age"]
     with connection.open(create=True) as client:
         run = sync_projects(
             client,

@@ -15,6 +15,7 @@ from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.jobs.schema import IS_RUNNING, IS_UNFINISHED, job_accounts, jobs
 from gitcontribute_server.corpus.sql import Query, Session, number, one_of, string
 from gitcontribute_server.model import times
+from gitcontribute_server.model.projects import parse_project
 from gitcontribute_server.model.refs import parse_ref
 
 MAX_ACCOUNTS = 1_000_000
@@ -101,6 +102,10 @@ class StoredJob:
     def is_running(self) -> bool:
         return self.job.state == pb.JOB_STATE_RUNNING
 
+    @property
+    def is_of_projects(self) -> bool:
+        return self.job.HasField("project_progress")
+
     def runs_on(self, queue_name: str) -> bool:
         return self.is_running and self.queue_name == queue_name
 
@@ -131,7 +136,7 @@ class StoredJob:
 
     def save_accounts(self, results: dict[int, pb.JobResult], statuses_before: Iterable[int]) -> None:
         rows = [
-            _row(position, parse_ref(result.ref).identity if result.ref else "", result) | {"at_position": position}
+            _row(position, _identity_of(result), result) | {"at_position": position}
             for position, result in results.items()
         ]
         self.session.run_many(_SAVE_ACCOUNT, rows, at_job_id=self.job.id)
@@ -168,6 +173,13 @@ class StoredJob:
         del self.job.counts[:]
         self.job.counts.extend(counts)
         self.job.done = sum(count.accounts for count in counts)
+
+
+def _identity_of(result: pb.JobResult) -> str:
+    """What forgetting an account looks for. Of a project that is its owner."""
+    if result.HasField("project"):
+        return parse_project(result.project.name or result.ref).owner
+    return parse_ref(result.ref).identity if result.ref else ""
 
 
 def _row(position: int, identity: str, result: pb.JobResult) -> dict[str, Any]:
