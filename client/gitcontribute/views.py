@@ -2469,7 +2469,9 @@ class ProjectSyncResult(View[pb.ProjectSyncResult]):
 
     @property
     def gaps(self) -> Sequence[ProjectGap]:
-        """The repositories that could not be read. Those that only wait their turn are not among them."""
+        """What could not be read. At most 100 name a repository. Those that only wait their turn are not among
+        them.
+        """
         return Rows(ProjectGap, self._message.gaps)
 
 

@@ -10,9 +10,15 @@ import pytest
 from gitcontribute import GitHubTokenRequiredError, InvalidArgumentError, InvalidIntervalError, InvalidRefError
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.tables import metadata
+from gitcontribute_server.github.projects import asker
 from gitcontribute_server.sandbox import MARKER, add_project, true_items
-from support.project_truth import SINCE_2025, assert_exact, gaps, project_coverage, served, use_short_pages
+from support.project_truth import SINCE_2025, assert_exact, gaps, now, project_coverage, served, use_short_pages
 from support.reading import YEAR_2025, actor, between, only, slow_read, verdict
+
+
+@pytest.fixture(autouse=True)
+def short_backoff(monkeypatch):
+    monkeypatch.setattr(asker, "FIRST_BACKOFF", 0)
 
 
 @pytest.fixture
@@ -233,6 +239,51 @@ def test_max_age_skips_what_is_fresh_but_not_what_is_missing(client, hub, guild)
 
     assert ([each.status for each in again.results], again.usage.requests) == (["fresh", "fresh"], 0)
     assert verdict(sync(client, max_age=timedelta(hours=1))) == ("complete", None)
+    assert_exact(client, hub)
+
+
+def test_a_recent_read_is_not_fresh_for_a_window_that_ended_after_it(client, hub, guild):
+    sync(client)
+    window = {"start": SINCE_2025["start"], "end": now()}
+
+    assert verdict(sync(client, **window, max_age=timedelta(hours=1))) == ("complete", None)
+    assert project_coverage(client, **window).status == "complete"
+
+
+def test_when_github_is_down_the_call_ends_with_a_bounded_list_of_gaps(client, hub):
+    guild = hub.add_organization("guild")
+    for n in range(103):
+        hub.add_repository(guild, f"part{n}")
+    hub.script(None, None)
+    hub.default_step = "500"
+
+    reply = sync(client)
+
+    assert (reply.unfinished, verdict(reply)) == (False, ("partial", "github_unavailable"))
+    assert [gap.detail for gap in only(reply).gaps[100:]] == ["3 more repositories: GitHub kept failing."]
+    assert reply.usage.requests < 100
+
+
+def test_no_malformed_answer_breaks_a_call_or_outlasts_a_full_read(client, hub, guild):
+    dice = random.Random(3)
+
+    def spoil(reply):
+        holder = reply.body
+        while holder:
+            key = dice.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if not isinstance(holder[key], dict | list) or dice.random() < 0.15:
+                holder[key] = dice.choice([7.5, [[]], {"x": 1}, None, "?"])
+                return
+            holder = holder[key]
+
+    reasons = set()
+    for _ in range(12):
+        hub.default_step = hub.rewrite(lambda reply: dice.random() < 0.5 and spoil(reply))
+        reasons.add(only(sync(client, full=True)).reason)
+    hub.default_step = None
+
+    assert "github_bad_response" in reasons
+    assert verdict(sync(client, full=True)) == ("complete", None)
     assert_exact(client, hub)
 
 

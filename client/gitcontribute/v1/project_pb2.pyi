@@ -227,7 +227,7 @@ class ProjectSyncResult(_message.Message):
 
     @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProjectGap]:
-        """The repositories that could not be read. Those that only wait their turn are not among them."""
+        """What could not be read. At most 100 name a repository. Those that only wait their turn are not among them."""
 
     def __init__(
         self,

@@ -69,10 +69,13 @@ class Source:
             if missing.is_root:
                 raise RepositoryShortfall(pb.ERROR_REASON_REPOSITORY_GONE) from None
             raise
-        # The token may still see a repository that has just turned private. What it sees there is not public.
-        if payloads.required(payloads.flag, answer.value, "isPrivate") and not self.is_private:
-            raise RepositoryShortfall(pb.ERROR_REASON_REPOSITORY_GONE)
+        self.check_visibility(answer.value, "isPrivate")
         return answer.value, self.authors(answer.tick)
+
+    def check_visibility(self, answer: Any, path: str) -> None:
+        """The token may still see a repository that has just turned private. What it sees there is not public."""
+        if payloads.required(payloads.flag, answer, path) and not self.is_private:
+            raise RepositoryShortfall(pb.ERROR_REASON_REPOSITORY_GONE)
 
     def authors(self, tick: Tick) -> Authors:
         return Authors(tick, is_private=self.is_private)

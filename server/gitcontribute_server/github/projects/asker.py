@@ -21,6 +21,8 @@ from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Glitch
 
 # GitHub allows 60 seconds of GraphQL work a minute, which two queries at a time use up.
 _SENDERS = 2
+FIRST_BACKOFF = 0.05
+"""In seconds. It doubles with each failure of a question."""
 _LOOK_AHEAD = 300
 _VARIABLE_TYPES = {
     "id": "ID!",
@@ -221,7 +223,7 @@ class Asker:
             outcomes = [error] * len(batch)
         else:
             self.budget.succeeded()
-            if date := parsedate_tz(response.headers.get("date", "")):
+            if (date := parsedate_tz(response.headers.get("date", ""))) and 1970 < date[0] < 9999:
                 self.clock_lead = max(0, response.tick.instant - mktime_tz(date) * times.SECOND)
         retried = [
             pending
@@ -229,7 +231,7 @@ class Asker:
             if not self._settle(pending, outcome, is_alone=len(batch) == 1)
         ]
         if retried:
-            await asyncio.sleep(min(0.02 * 2 ** max(pending.failures for pending in retried), 2))
+            await asyncio.sleep(FIRST_BACKOFF * 2 ** max(pending.failures for pending in retried))
             self._queue.extendleft(reversed(retried))
 
     def _settle(self, pending: _Pending, outcome: Answer | Exception, *, is_alone: bool) -> bool:

@@ -221,7 +221,8 @@ class _ThreadReader:
     async def _read_replies(self, comment: dict[str, Any], authors: Authors) -> None:
         async def ask(fields: Callable[[int], str], variables: dict[str, Any], **shape: Any) -> tuple[Any, Authors]:
             def select(size: int) -> str:
-                return f"node(id: $id) {{ ... on DiscussionComment {{ {fields(size)} }} }}"
+                home = "discussion { repository { isPrivate } }"
+                return f"node(id: $id) {{ ... on DiscussionComment {{ {home} {fields(size)} }} }}"
 
             try:
                 answer = await self._source.asker.ask(
@@ -229,6 +230,7 @@ class _ThreadReader:
                 )
             except Missing:
                 raise Glitch("A comment was deleted while its replies were read.") from None
+            self._source.check_visibility(answer.value, "discussion.repository.isPrivate")
             return answer.value, self._source.authors(answer.tick)
 
         await self.read_list(_REPLIES, comment.get("replies"), authors, ask)

@@ -36,6 +36,8 @@ def plan_projects(request: pb.SyncProjectsRequest, now: int) -> ProjectPlan:
     ends_about_now = now - end <= (end - max(start, 0)) // 4 and (start != NO_START or now - end < 365 * times.DAY)
     goes_on = request.HasField("fresh_since")
     fresh_since = times.micros(request.fresh_since) if goes_on else now - request.max_age.ToMicroseconds()
+    if (asked_end := times.span_of(request)[1]) <= now:  # a read from before it cannot cover it, however recent
+        fresh_since = max(fresh_since, asked_end)
     return ProjectPlan(
         projects=[parse_project(text) for text in request.projects],
         window=(start, end),

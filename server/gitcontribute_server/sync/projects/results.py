@@ -1,5 +1,6 @@
 """The reply of SyncProjects."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,8 +12,11 @@ from gitcontribute_server.model import times
 from gitcontribute_server.model.projects import ProjectRef, Reason, explain_gap
 from gitcontribute_server.model.shortfalls import RETRYABLE, Shortfall
 from gitcontribute_server.model.times import NO_END, Span
+from gitcontribute_server.model.wording import counted
 from gitcontribute_server.sync.projects.plan import ProjectPlan
 from gitcontribute_server.sync.projects.repository import STOPS, RepositorySync
+
+_MOST_NAMED_GAPS = 100
 
 
 class FoundProject(NamedTuple):
@@ -72,7 +76,11 @@ def _result(view: View, project: FoundProject, syncs: dict[int, RepositorySync],
         )
         for database_id, reason, span in _gaps(view, known, syncs, window)
     ]
-    result.gaps.extend(sorted(gaps, key=lambda gap: gap.repository.full_name.lower()))
+    gaps.sort(key=lambda gap: gap.repository.full_name.lower())
+    result.gaps.extend(gaps[:_MOST_NAMED_GAPS])
+    for reason, number in Counter(gap.reason for gap in gaps[_MOST_NAMED_GAPS:]).items():
+        detail = f"{counted(number, 'more repository', 'more repositories')}: {explain_gap(reason)}"
+        result.gaps.add(span=times.interval(window), reason=reason, detail=detail)
     if stops:
         stop = min(stops, key=lambda each: each.retry_at or 0)
         result.status, result.reason, result.detail = pb.SYNC_STATUS_RETRYABLE, stop.reason, stop.detail
