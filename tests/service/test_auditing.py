@@ -6,10 +6,6 @@ from gitcontribute import InvalidArgumentError
 from gitcontribute_server.sandbox import Reply
 
 
-def kept(reply):
-    return [pin.to_dict() for pin in reply.pins]
-
-
 def findings(reply):
     return {each.ref: each.finding for each in reply.results if each.finding != "ok"}
 
@@ -25,7 +21,7 @@ def test_one_call_audits_a_whole_roster_from_its_pins_alone(hub, client, connect
     hub.rename("user7", "moved"), hub.rename("user207", "other"), hub.delete("user1107")
     stranger = hub.add_user("user7")
     hub.reset_stats()
-    second = connect(database=new_database()).github.audit_actors(logins, pins=kept(first))
+    second = connect(database=new_database()).github.audit_actors(logins, pins=first.pins)
 
     assert findings(second) == {"user7": "taken_over", "user207": "renamed", "user1107": "gone"}
     taken = second.results[7]
@@ -36,7 +32,7 @@ def test_one_call_audits_a_whole_roster_from_its_pins_alone(hub, client, connect
 
 def test_accepting_changes_no_id_unless_the_new_holder_is_named(hub, client):
     ada, bob = hub.add_user("ada"), hub.add_user("bob")
-    pins = kept(client.github.audit_actors(["ada", "bob"]))
+    pins = client.github.audit_actors(["ada", "bob"]).pins
     hub.delete("ada"), hub.rename("bob", "Robert")
     stranger = hub.add_user("ada")
 
@@ -45,7 +41,7 @@ def test_accepting_changes_no_id_unless_the_new_holder_is_named(hub, client):
     assert [(pin.ref, pin.database_id) for pin in reply.pins] == [("ada", ada.id), ("bob", bob.id), ("robert", bob.id)]
 
     trusted = {"login": "ada", "holder_id": stranger.id}
-    reply = client.github.audit_actors(["ada", "bob"], pins=kept(reply), accept_takeovers=trusted)
+    reply = client.github.audit_actors(["ada", "bob"], pins=reply.pins, accept_takeovers=trusted)
     assert (reply.gravest, reply.pins[0].database_id) == ("ok", stranger.id)
     assert [(each.accepted, each.newly_accepted) for each in reply.results] == [(True, True), (True, False)]
 

@@ -17,6 +17,7 @@ from gitcontribute_server.inputs.files import STDIN
 from gitcontribute_server.inputs.lockfile import Pin, read_lock
 from gitcontribute_server.inputs.roster import Omission, Roster, RosterEntry, TeamMention
 from gitcontribute_server.model.wording import counted, listed
+lazy from gitcontribute_server.inputs.roster_files.checkout import rosters_in
 lazy from gitcontribute_server.inputs.roster_files.reading import read_rosters
 
 REFS_PER_CALL = 100
@@ -159,20 +160,22 @@ class Accounts:
     def _distinct_files(self) -> list[Path]:
         return list(dict.fromkeys(self.files or []))
 
-    @property
+    @cached_property
     def lock_path(self) -> Path | None:
-        """Several rosters share one lock, which has no default. Their own locks are never silently passed over."""
+        """Several rosters share one lock. Locks of their own are never silently passed over."""
         if self.lock:
             return self.lock
-        defaults = [_default_lock(file) for file in self._distinct_files if file != STDIN]
-        if len(self._distinct_files) == 1:
-            return defaults[0] if defaults else None
-        if existing := [str(path) for path in dict.fromkeys(defaults) if path.exists()]:
+        files = [file for file in self._distinct_files if file != STDIN]
+        shared = _default_lock(files[0]) if files and len(self._distinct_files) == 1 else None
+        if shared and shared.exists():
+            return shared
+        found = [roster for file in files if file.is_dir() for roster in rosters_in(file)]
+        if existing := [str(path) for path in dict.fromkeys(map(_default_lock, files + found)) if path.exists()]:
             raise InputError(
-                f"Several rosters share one lock: name it with --lock. To keep the pins in {listed(existing)}, "
-                "copy their lines into it."
+                f"Several rosters share one lock: {shared or 'name it with --lock'}. "
+                f"To keep the pins in {listed(existing)}, copy their lines into it."
             )
-        return None
+        return shared
 
     @cached_property
     def pins(self) -> dict[str, Pin]:

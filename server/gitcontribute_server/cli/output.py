@@ -56,7 +56,10 @@ def text(value: Cell, style: str = "") -> Text:
         return value
     if value is None:
         return Text("-", style="dim")
-    return Text(f"{value:,}" if isinstance(value, int) else visible(value), style=style)
+    if isinstance(value, int):
+        return Text(f"{value:,}", style=style)
+    # GitHub Actions takes `##[` anywhere in a line of its log for a command.
+    return Text(visible(value).replace("##[", "##\\["), style=style)
 
 
 def status(name: str) -> Text:

@@ -104,7 +104,8 @@ def audit(
 
     audited = list(zip(members, reply.results, strict=True))
     spent = Spending()
-    spent.add(reply.usage)
+    for usage in (*(accounts.group_reader.usage if accounts.group_reader else ()), reply.usage):
+        spent.add(usage)
     if as_json:
         left_out = [each.place._asdict() | {"why": each.why} for each in accounts.omissions]
         found = {"results": [_record(*each) for each in audited], "left_out": left_out}
