@@ -48,6 +48,7 @@ def address(hub, tmp_path, monkeypatch):
     for login in ("octocat", "torvalds"):
         user = hub.add_user(login, location="Portland, Berlin", followers=200, organizations=[tool.owner])
         hub.contribute(user, "pull_request", tool, "2025-03-05")
+    hub.add_team(tool.owner, "maintainers", members=[user])
     (tmp_path / "roster.csv").write_text("login\noctocat\ntorvalds\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GITCONTRIBUTE_GITHUB_URL", hub.url)

@@ -639,6 +639,20 @@ class RuleNeeds(StrEnum):
 RuleNeedsText = Literal["all", "any"]
 
 
+class RuleMeasure(StrEnum):
+    """What a test counts."""
+
+    ITEMS = "items"
+    """Contributions."""
+    THREADS = "threads"
+    """The distinct issues and pull requests that they are in."""
+    COMMITS = "commits"
+    """The commits in the person's merged pull requests."""
+
+
+RuleMeasureText = Literal["items", "threads", "commits"]
+
+
 class JobState(StrEnum):
     """Where a job stands. Every state but the first is final."""
 

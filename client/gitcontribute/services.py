@@ -35,6 +35,10 @@ from gitcontribute.enums import (
     JobStateText,
     Relationship,
     RelationshipText,
+    ReviewState,
+    ReviewStateText,
+    RuleMeasure,
+    RuleMeasureText,
     RuleNeeds,
     RuleNeedsText,
     SortOrder,
@@ -207,7 +211,9 @@ class LoginPinFields(TypedDict, total=False):
 
 
 class RuleFields(TypedDict, total=False):
-    """Who is judged, and by what."""
+    """Who is judged, and by what. With `projects`, here or in each test, it counts what was read from their
+    repositories. Without, it counts what was read from profiles.
+    """
 
     title: str | None
     """For readers."""
@@ -216,7 +222,9 @@ class RuleFields(TypedDict, total=False):
     end: datetime | str | None
     """Required: the first instant after it."""
     people: str | Iterable[str] | None
-    """Required: up to 100,000 refs. Accounts of the kind bot are left out."""
+    """Required, up to 100,000: refs, `org:ORG`, `team:ORG/SLUG`, or `everyone` who has an item in the projects.
+    Accounts of the kind bot are left out.
+    """
     tests: RuleTestFields | Iterable[RuleTestFields] | None
     """Required: up to 100."""
     needs: RuleNeeds | RuleNeedsText | None
@@ -233,6 +241,27 @@ class RuleFields(TypedDict, total=False):
     """Count the profile periods that were synced within this organization, by node ID or key. Empty: the global
     ones.
     """
+    projects: str | Iterable[str] | None
+    """Up to 100, each `OWNER` or `OWNER/NAME`."""
+    except_projects: str | Iterable[str] | None
+    """Up to 100 projects or patterns, such as `acme/*-mirror`: neither counted nor missed."""
+    except_people: str | Iterable[str] | None
+    """Left out altogether: written as `people` are, or as patterns of logins, such as `*-robot`."""
+    include: RuleExceptionFields | Iterable[RuleExceptionFields] | None
+    """They get a yes, and are among the people."""
+    exclude: RuleExceptionFields | Iterable[RuleExceptionFields] | None
+    """They get a no, which wins over `include`."""
+    include_private: bool | None
+    """Also count the projects' private repositories, and name private ones in evidence."""
+
+
+class RuleExceptionFields(TypedDict, total=False):
+    """People whose verdict does not depend on the tests."""
+
+    people: str | Iterable[str] | None
+    """Written as the rule's `people` are."""
+    reason: str | None
+    """Why, for readers."""
 
 
 class RuleTestFields(TypedDict, total=False):
@@ -248,6 +277,12 @@ class RuleTestFields(TypedDict, total=False):
     """The first instant after that period."""
     in_repositories: int | None
     """The number must be reached in each of this many repositories. Default: in all of them together."""
+    projects: str | Iterable[str] | None
+    """This test's own projects."""
+    states: ReviewState | ReviewStateText | Iterable[ReviewState | ReviewStateText] | None
+    """With projects: of reviews, only those in these states. Other kinds are not affected."""
+    measure: RuleMeasure | RuleMeasureText | None
+    """Default: items. The others need projects."""
 
 
 class SearchActorsFields(TypedDict, total=False):
@@ -765,6 +800,8 @@ class Corpus:
         rule: RuleFields | None = None,
         *,
         snapshot: SnapshotToken | str | None = None,
+        include_evidence: bool | None = None,
+        explain: str | None = None,
         timeout: float | timedelta | None = None,
     ) -> EvaluateRuleResponse:
         """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing
@@ -773,9 +810,16 @@ class Corpus:
         Args:
             rule: Required.
             snapshot: A snapshot token. Empty: the latest.
+            include_evidence: Also give each count's months and items.
+            explain: A ref: answer for this person alone, with every item, whether or not the rule names them.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
-        return self._calls.unary(_EVALUATE_RULE, EvaluateRuleResponse, {"rule": rule, "snapshot": snapshot}, timeout)
+        return self._calls.unary(
+            _EVALUATE_RULE,
+            EvaluateRuleResponse,
+            {"rule": rule, "snapshot": snapshot, "include_evidence": include_evidence, "explain": explain},
+            timeout,
+        )
 
     def list_observations(
         self,
@@ -1492,6 +1536,8 @@ class AsyncCorpus:
         rule: RuleFields | None = None,
         *,
         snapshot: SnapshotToken | str | None = None,
+        include_evidence: bool | None = None,
+        explain: str | None = None,
         timeout: float | timedelta | None = None,
     ) -> EvaluateRuleResponse:
         """Says of each person whether they meet a rule: yes when what was seen is enough, no only when nothing
@@ -1500,10 +1546,15 @@ class AsyncCorpus:
         Args:
             rule: Required.
             snapshot: A snapshot token. Empty: the latest.
+            include_evidence: Also give each count's months and items.
+            explain: A ref: answer for this person alone, with every item, whether or not the rule names them.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
-            _EVALUATE_RULE, EvaluateRuleResponse, {"rule": rule, "snapshot": snapshot}, timeout
+            _EVALUATE_RULE,
+            EvaluateRuleResponse,
+            {"rule": rule, "snapshot": snapshot, "include_evidence": include_evidence, "explain": explain},
+            timeout,
         )
 
     async def list_observations(

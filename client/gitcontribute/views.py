@@ -1144,17 +1144,44 @@ class EvaluateRuleResponse(View[pb.EvaluateRuleResponse]):
     """A verdict for each of a rule's people."""
 
     __slots__ = ()
-    _fields = ("people", "snapshot")
+    _fields = ("people", "snapshot", "people_complete", "people_gaps", "gaps", "unattributed", "project_coverage")
 
     @property
     def people(self) -> Sequence[PersonVerdict]:
-        """One for each person, in the order in which the rule names them."""
+        """One for each person, in the order in which the rule names them, and within a group by login."""
         return Rows(PersonVerdict, self._message.people)
 
     @property
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def people_complete(self) -> bool:
+        """Whether these are certainly all of the rule's people."""
+        return self._message.people_complete
+
+    @property
+    def people_gaps(self) -> list[str]:
+        """Why they may not be, in words."""
+        return list(self._message.people_gaps)
+
+    @property
+    def gaps(self) -> Sequence[RuleGap]:
+        """What is missing from the tests' projects and periods."""
+        return Rows(RuleGap, self._message.gaps)
+
+    @property
+    def unattributed(self) -> int:
+        """How many items in the rule's projects and period are credited to nobody: those of deleted accounts,
+        mannequins and unlinked addresses.
+        """
+        return self._message.unattributed
+
+    @property
+    def project_coverage(self) -> Sequence[ProjectCoverage]:
+        """What the corpus saw of each project, over the rule's period."""
+        return Rows(ProjectCoverage, self._message.project_coverage)
 
 
 class ExportResponse(View[pb.ExportResponse]):
@@ -2012,6 +2039,23 @@ class MonthCertainty(View[pb.MonthCertainty]):
         return _CERTAINTY.get(self._message.certainty)
 
 
+class MonthCount(View[pb.MonthCount]):
+    """The items of one month."""
+
+    __slots__ = ()
+    _fields = ("month", "count")
+
+    @property
+    def month(self) -> str:
+        """`YYYY-MM`, in UTC."""
+        return self._message.month
+
+    @property
+    def count(self) -> int:
+        """How many."""
+        return self._message.count
+
+
 class NameSnapshotResponse(View[pb.NameSnapshotResponse]):
     """The snapshot that was named."""
 
@@ -2172,7 +2216,18 @@ class PersonVerdict(View[pb.PersonVerdict]):
     """How one person fares in a rule."""
 
     __slots__ = ()
-    _fields = ("refs", "actor_key", "login", "database_id", "verdict", "counts", "last_active_at", "reasons")
+    _fields = (
+        "refs",
+        "actor_key",
+        "login",
+        "database_id",
+        "verdict",
+        "counts",
+        "last_active_at",
+        "reasons",
+        "concealed",
+        "login_is_stale",
+    )
 
     @property
     def refs(self) -> list[str]:
@@ -2206,8 +2261,8 @@ class PersonVerdict(View[pb.PersonVerdict]):
 
     @property
     def last_active_at(self) -> datetime | None:
-        """When the latest item happened that the corpus holds of this person under the rule's filters, of any kind
-        and up to the end of the period. Null: none was seen.
+        """When the latest act happened that the corpus holds of this person in the rule's projects or
+        repositories, in any period. Null: none was seen.
         """
         return to_datetime(self._message.last_active_at) if self._message.HasField("last_active_at") else None
 
@@ -2215,6 +2270,18 @@ class PersonVerdict(View[pb.PersonVerdict]):
     def reasons(self) -> list[str]:
         """Why, in words."""
         return list(self._message.reasons)
+
+    @property
+    def concealed(self) -> bool:
+        """A group of the rule has this person, and the organization's public members do not."""
+        return self._message.concealed
+
+    @property
+    def login_is_stale(self) -> bool:
+        """GitHub no longer finds the account, or another one was seen with its login. Do not grant anything to the
+        login.
+        """
+        return self._message.login_is_stale
 
 
 class PinnedItem(View[pb.PinnedItem]):
@@ -2387,7 +2454,8 @@ class ProjectCoverage(View[pb.ProjectCoverage]):
     def unattributed(self) -> int | None:
         """How many items in the window, of the kinds and repositories asked about, are credited to nobody: the
         work of deleted accounts, mannequins and unlinked addresses. They are in no list or sum. A search gives
-        it on `include_total`.
+        it on `include_total`. A repository that is in several of a request's projects is counted with the
+        first.
         """
         return self._message.unattributed.value if self._message.HasField("unattributed") else None
 
@@ -2670,6 +2738,28 @@ class RepositoryTotal(View[pb.RepositoryTotal]):
     def count(self) -> int:
         """The total."""
         return self._message.count
+
+
+class RuleGap(View[pb.RuleGap]):
+    """A part of a rule's projects that was not read whole."""
+
+    __slots__ = ()
+    _fields = ("project", "span", "detail")
+
+    @property
+    def project(self) -> str:
+        """`OWNER/NAME`, or `OWNER` for the list of its repositories."""
+        return self._message.project
+
+    @property
+    def span(self) -> Interval | None:
+        """The time that is missing."""
+        return Interval(self._message.span) if self._message.HasField("span") else None
+
+    @property
+    def detail(self) -> str:
+        """Why, in words."""
+        return self._message.detail
 
 
 class SearchActorsRequest(View[pb.SearchActorsRequest]):
@@ -3595,7 +3685,7 @@ class TestResult(View[pb.TestResult]):
     """How one person fares in one test."""
 
     __slots__ = ()
-    _fields = ("count", "certainty", "verdict")
+    _fields = ("count", "certainty", "verdict", "months", "evidence", "has_more_evidence")
 
     @property
     def count(self) -> int | None:
@@ -3613,6 +3703,21 @@ class TestResult(View[pb.TestResult]):
     def verdict(self) -> Verdict | None:
         """Whether the test is met."""
         return _VERDICT.get(self._message.verdict)
+
+    @property
+    def months(self) -> Sequence[MonthCount]:
+        """With evidence: the months that have items, in order."""
+        return Rows(MonthCount, self._message.months)
+
+    @property
+    def evidence(self) -> Sequence[Contribution]:
+        """With evidence: the items, latest first. Past twice the number, only enough to reach it."""
+        return Rows(Contribution, self._message.evidence)
+
+    @property
+    def has_more_evidence(self) -> bool:
+        """Whether `evidence` leaves items out."""
+        return self._message.has_more_evidence
 
 
 class Usage(View[pb.Usage]):

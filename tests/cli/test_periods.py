@@ -72,3 +72,24 @@ def test_durations():
     assert [parse_duration(each) for each in ("36h", "1.5D", "2160 m")] == [timedelta(hours=36)] * 3
     with pytest.raises(InputError, match="no duration"):
         parse_duration("7")
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("12m", "2023-03-30..2024-03-29"),
+        ("1y", "2023-03-30..2024-03-29"),
+        ("1 month", "2024-02-29..2024-03-29"),
+        ("last-month", "2024-02"),
+        ("Last Quarter", "2023Q4"),
+        ("last-year", "2023"),
+    ],
+)
+def test_periods_that_roll(monkeypatch, written, expected):
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return cls(2024, 3, 31, 12, tzinfo=tz)
+
+    monkeypatch.setattr("gitcontribute_server.inputs.periods.datetime", Clock)
+    assert str(parse_period(written)) == expected

@@ -102,6 +102,7 @@ class ProjectCoverage(_message.Message):
     def unattributed(self) -> _wrappers_pb2.Int64Value:
         """How many items in the window, of the kinds and repositories asked about, are credited to nobody: the work of deleted
         accounts, mannequins and unlinked addresses. They are in no list or sum. A search gives it on `include_total`.
+        A repository that is in several of a request's projects is counted with the first.
         """
 
     def __init__(

@@ -5,7 +5,9 @@ isort:skip_file
 
 from collections import abc as _abc
 from gitcontribute.v1 import certainty_pb2 as _certainty_pb2
+from gitcontribute.v1 import common_pb2 as _common_pb2
 from gitcontribute.v1 import contribution_pb2 as _contribution_pb2
+from gitcontribute.v1 import project_pb2 as _project_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
@@ -75,6 +77,34 @@ RULE_NEEDS_ANY: RuleNeeds.ValueType  # 2
 """At least one."""
 Global___RuleNeeds: _TypeAlias = RuleNeeds  # noqa: Y015
 
+class _RuleMeasure:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RuleMeasureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RuleMeasure.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RULE_MEASURE_UNSPECIFIED: _RuleMeasure.ValueType  # 0
+    """Not set."""
+    RULE_MEASURE_ITEMS: _RuleMeasure.ValueType  # 1
+    """Contributions."""
+    RULE_MEASURE_THREADS: _RuleMeasure.ValueType  # 2
+    """The distinct issues and pull requests that they are in."""
+    RULE_MEASURE_COMMITS: _RuleMeasure.ValueType  # 3
+    """The commits in the person's merged pull requests."""
+
+class RuleMeasure(_RuleMeasure, metaclass=_RuleMeasureEnumTypeWrapper):
+    """What a test counts."""
+
+RULE_MEASURE_UNSPECIFIED: RuleMeasure.ValueType  # 0
+"""Not set."""
+RULE_MEASURE_ITEMS: RuleMeasure.ValueType  # 1
+"""Contributions."""
+RULE_MEASURE_THREADS: RuleMeasure.ValueType  # 2
+"""The distinct issues and pull requests that they are in."""
+RULE_MEASURE_COMMITS: RuleMeasure.ValueType  # 3
+"""The commits in the person's merged pull requests."""
+Global___RuleMeasure: _TypeAlias = RuleMeasure  # noqa: Y015
+
 @_typing.final
 class RuleTest(_message.Message):
     """A number of contributions to reach."""
@@ -86,10 +116,15 @@ class RuleTest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     END_FIELD_NUMBER: _builtins.int
     IN_REPOSITORIES_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
+    STATES_FIELD_NUMBER: _builtins.int
+    MEASURE_FIELD_NUMBER: _builtins.int
     at_least: _builtins.int
     """Required: the number, from 1."""
     in_repositories: _builtins.int
     """The number must be reached in each of this many repositories. Default: in all of them together."""
+    measure: Global___RuleMeasure.ValueType
+    """Default: items. The others need projects."""
     @_builtins.property
     def kinds(self) -> _containers.RepeatedScalarFieldContainer[_contribution_pb2.ContributionKind.ValueType]:
         """Only these kinds. Default: all but `merged_pull_request`, which is not its author's act."""
@@ -102,6 +137,14 @@ class RuleTest(_message.Message):
     def end(self) -> _timestamp_pb2.Timestamp:
         """The first instant after that period."""
 
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """This test's own projects."""
+
+    @_builtins.property
+    def states(self) -> _containers.RepeatedScalarFieldContainer[_contribution_pb2.ReviewState.ValueType]:
+        """With projects: of reviews, only those in these states. Other kinds are not affected."""
+
     def __init__(
         self,
         *,
@@ -110,18 +153,51 @@ class RuleTest(_message.Message):
         start: _timestamp_pb2.Timestamp | None = ...,
         end: _timestamp_pb2.Timestamp | None = ...,
         in_repositories: _builtins.int = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
+        states: _abc.Iterable[_contribution_pb2.ReviewState.ValueType] | None = ...,
+        measure: Global___RuleMeasure.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_least", b"at_least", "end", b"end", "in_repositories", b"in_repositories", "kinds", b"kinds", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_least", b"at_least", "end", b"end", "in_repositories", b"in_repositories", "kinds", b"kinds", "measure", b"measure", "projects", b"projects", "start", b"start", "states", b"states"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RuleTest: _TypeAlias = RuleTest  # noqa: Y015
 
 @_typing.final
+class RuleException(_message.Message):
+    """People whose verdict does not depend on the tests."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """Why, for readers."""
+    @_builtins.property
+    def people(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Written as the rule's `people` are."""
+
+    def __init__(
+        self,
+        *,
+        people: _abc.Iterable[_builtins.str] | None = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["people", b"people", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleException: _TypeAlias = RuleException  # noqa: Y015
+
+@_typing.final
 class Rule(_message.Message):
-    """Who is judged, and by what."""
+    """Who is judged, and by what. With `projects`, here or in each test, it counts what was read from their repositories.
+    Without, it counts what was read from profiles.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -136,6 +212,12 @@ class Rule(_message.Message):
     EXCEPT_OWNERS_FIELD_NUMBER: _builtins.int
     EXTERNAL_ONLY_FIELD_NUMBER: _builtins.int
     ORGANIZATION_NODE_ID_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
+    EXCEPT_PROJECTS_FIELD_NUMBER: _builtins.int
+    EXCEPT_PEOPLE_FIELD_NUMBER: _builtins.int
+    INCLUDE_FIELD_NUMBER: _builtins.int
+    EXCLUDE_FIELD_NUMBER: _builtins.int
+    INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """For readers."""
     needs: Global___RuleNeeds.ValueType
@@ -144,6 +226,8 @@ class Rule(_message.Message):
     """Only work in repositories that the contributor does not own."""
     organization_node_id: _builtins.str
     """Count the profile periods that were synced within this organization, by node ID or key. Empty: the global ones."""
+    include_private: _builtins.bool
+    """Also count the projects' private repositories, and name private ones in evidence."""
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
         """Required: the first instant of the period."""
@@ -154,7 +238,9 @@ class Rule(_message.Message):
 
     @_builtins.property
     def people(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Required: up to 100,000 refs. Accounts of the kind bot are left out."""
+        """Required, up to 100,000: refs, `org:ORG`, `team:ORG/SLUG`, or `everyone` who has an item in the projects. Accounts
+        of the kind bot are left out.
+        """
 
     @_builtins.property
     def tests(self) -> _containers.RepeatedCompositeFieldContainer[Global___RuleTest]:
@@ -172,6 +258,26 @@ class Rule(_message.Message):
     def except_owners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs: no work in repositories of these owners."""
 
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `OWNER` or `OWNER/NAME`."""
+
+    @_builtins.property
+    def except_projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 projects or patterns, such as `acme/*-mirror`: neither counted nor missed."""
+
+    @_builtins.property
+    def except_people(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Left out altogether: written as `people` are, or as patterns of logins, such as `*-robot`."""
+
+    @_builtins.property
+    def include(self) -> _containers.RepeatedCompositeFieldContainer[Global___RuleException]:
+        """They get a yes, and are among the people."""
+
+    @_builtins.property
+    def exclude(self) -> _containers.RepeatedCompositeFieldContainer[Global___RuleException]:
+        """They get a no, which wins over `include`."""
+
     def __init__(
         self,
         *,
@@ -186,10 +292,16 @@ class Rule(_message.Message):
         except_owners: _abc.Iterable[_builtins.str] | None = ...,
         external_only: _builtins.bool = ...,
         organization_node_id: _builtins.str = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
+        except_projects: _abc.Iterable[_builtins.str] | None = ...,
+        except_people: _abc.Iterable[_builtins.str] | None = ...,
+        include: _abc.Iterable[Global___RuleException] | None = ...,
+        exclude: _abc.Iterable[Global___RuleException] | None = ...,
+        include_private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "except_owners", b"except_owners", "external_only", b"external_only", "needs", b"needs", "organization_node_id", b"organization_node_id", "people", b"people", "repositories", b"repositories", "repository_owners", b"repository_owners", "start", b"start", "tests", b"tests", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "except_owners", b"except_owners", "except_people", b"except_people", "except_projects", b"except_projects", "exclude", b"exclude", "external_only", b"external_only", "include", b"include", "include_private", b"include_private", "needs", b"needs", "organization_node_id", b"organization_node_id", "people", b"people", "projects", b"projects", "repositories", b"repositories", "repository_owners", b"repository_owners", "start", b"start", "tests", b"tests", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -203,8 +315,14 @@ class EvaluateRuleRequest(_message.Message):
 
     RULE_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    INCLUDE_EVIDENCE_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.str
     """A snapshot token. Empty: the latest."""
+    include_evidence: _builtins.bool
+    """Also give each count's months and items."""
+    explain: _builtins.str
+    """A ref: answer for this person alone, with every item, whether or not the rule names them."""
     @_builtins.property
     def rule(self) -> Global___Rule:
         """Required."""
@@ -214,14 +332,42 @@ class EvaluateRuleRequest(_message.Message):
         *,
         rule: Global___Rule | None = ...,
         snapshot: _builtins.str = ...,
+        include_evidence: _builtins.bool = ...,
+        explain: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rule", b"rule"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rule", b"rule", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["explain", b"explain", "include_evidence", b"include_evidence", "rule", b"rule", "snapshot", b"snapshot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EvaluateRuleRequest: _TypeAlias = EvaluateRuleRequest  # noqa: Y015
+
+@_typing.final
+class MonthCount(_message.Message):
+    """The items of one month."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MONTH_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    month: _builtins.str
+    """`YYYY-MM`, in UTC."""
+    count: _builtins.int
+    """How many."""
+    def __init__(
+        self,
+        *,
+        month: _builtins.str = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "month", b"month"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MonthCount: _TypeAlias = MonthCount  # noqa: Y015
 
 @_typing.final
 class TestResult(_message.Message):
@@ -232,15 +378,28 @@ class TestResult(_message.Message):
     COUNT_FIELD_NUMBER: _builtins.int
     CERTAINTY_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
+    MONTHS_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    HAS_MORE_EVIDENCE_FIELD_NUMBER: _builtins.int
     certainty: _certainty_pb2.Certainty.ValueType
     """How far the count can be trusted."""
     verdict: Global___Verdict.ValueType
     """Whether the test is met."""
+    has_more_evidence: _builtins.bool
+    """Whether `evidence` leaves items out."""
     @_builtins.property
     def count(self) -> _wrappers_pb2.Int64Value:
         """What was seen. With `in_repositories`, the least count among that many of the person's busiest repositories.
         Null if nothing is known.
         """
+
+    @_builtins.property
+    def months(self) -> _containers.RepeatedCompositeFieldContainer[Global___MonthCount]:
+        """With evidence: the months that have items, in order."""
+
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedCompositeFieldContainer[_contribution_pb2.Contribution]:
+        """With evidence: the items, latest first. Past twice the number, only enough to reach it."""
 
     def __init__(
         self,
@@ -248,10 +407,13 @@ class TestResult(_message.Message):
         count: _wrappers_pb2.Int64Value | None = ...,
         certainty: _certainty_pb2.Certainty.ValueType = ...,
         verdict: Global___Verdict.ValueType = ...,
+        months: _abc.Iterable[Global___MonthCount] | None = ...,
+        evidence: _abc.Iterable[_contribution_pb2.Contribution] | None = ...,
+        has_more_evidence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["count", b"count"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "count", b"count", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "count", b"count", "evidence", b"evidence", "has_more_evidence", b"has_more_evidence", "months", b"months", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -271,12 +433,18 @@ class PersonVerdict(_message.Message):
     COUNTS_FIELD_NUMBER: _builtins.int
     LAST_ACTIVE_AT_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
+    CONCEALED_FIELD_NUMBER: _builtins.int
+    LOGIN_IS_STALE_FIELD_NUMBER: _builtins.int
     actor_key: _builtins.str
     """Empty if the corpus has not seen the account, or the login has had several holders."""
     login: _builtins.str
     """The login at the snapshot, in GitHub's letter case. Without an actor, the ref."""
     verdict: Global___Verdict.ValueType
     """Whether the rule is met."""
+    concealed: _builtins.bool
+    """A group of the rule has this person, and the organization's public members do not."""
+    login_is_stale: _builtins.bool
+    """GitHub no longer finds the account, or another one was seen with its login. Do not grant anything to the login."""
     @_builtins.property
     def refs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The refs by which the rule names this person. None for someone who is only in a group that it names."""
@@ -291,8 +459,8 @@ class PersonVerdict(_message.Message):
 
     @_builtins.property
     def last_active_at(self) -> _timestamp_pb2.Timestamp:
-        """When the latest item happened that the corpus holds of this person under the rule's filters, of any kind and up to
-        the end of the period. Null: none was seen.
+        """When the latest act happened that the corpus holds of this person in the rule's projects or repositories, in any
+        period. Null: none was seen.
         """
 
     @_builtins.property
@@ -310,14 +478,48 @@ class PersonVerdict(_message.Message):
         counts: _abc.Iterable[Global___TestResult] | None = ...,
         last_active_at: _timestamp_pb2.Timestamp | None = ...,
         reasons: _abc.Iterable[_builtins.str] | None = ...,
+        concealed: _builtins.bool = ...,
+        login_is_stale: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["database_id", b"database_id", "last_active_at", b"last_active_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "counts", b"counts", "database_id", b"database_id", "last_active_at", b"last_active_at", "login", b"login", "reasons", b"reasons", "refs", b"refs", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "concealed", b"concealed", "counts", b"counts", "database_id", b"database_id", "last_active_at", b"last_active_at", "login", b"login", "login_is_stale", b"login_is_stale", "reasons", b"reasons", "refs", b"refs", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PersonVerdict: _TypeAlias = PersonVerdict  # noqa: Y015
+
+@_typing.final
+class RuleGap(_message.Message):
+    """A part of a rule's projects that was not read whole."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_FIELD_NUMBER: _builtins.int
+    SPAN_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    project: _builtins.str
+    """`OWNER/NAME`, or `OWNER` for the list of its repositories."""
+    detail: _builtins.str
+    """Why, in words."""
+    @_builtins.property
+    def span(self) -> _common_pb2.Interval:
+        """The time that is missing."""
+
+    def __init__(
+        self,
+        *,
+        project: _builtins.str = ...,
+        span: _common_pb2.Interval | None = ...,
+        detail: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["span", b"span"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "project", b"project", "span", b"span"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleGap: _TypeAlias = RuleGap  # noqa: Y015
 
 @_typing.final
 class EvaluateRuleResponse(_message.Message):
@@ -327,21 +529,49 @@ class EvaluateRuleResponse(_message.Message):
 
     PEOPLE_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    PEOPLE_COMPLETE_FIELD_NUMBER: _builtins.int
+    PEOPLE_GAPS_FIELD_NUMBER: _builtins.int
+    GAPS_FIELD_NUMBER: _builtins.int
+    UNATTRIBUTED_FIELD_NUMBER: _builtins.int
+    PROJECT_COVERAGE_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.str
     """The snapshot that was read."""
+    people_complete: _builtins.bool
+    """Whether these are certainly all of the rule's people."""
+    unattributed: _builtins.int
+    """How many items in the rule's projects and period are credited to nobody: those of deleted accounts, mannequins and
+    unlinked addresses.
+    """
     @_builtins.property
     def people(self) -> _containers.RepeatedCompositeFieldContainer[Global___PersonVerdict]:
-        """One for each person, in the order in which the rule names them."""
+        """One for each person, in the order in which the rule names them, and within a group by login."""
+
+    @_builtins.property
+    def people_gaps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Why they may not be, in words."""
+
+    @_builtins.property
+    def gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___RuleGap]:
+        """What is missing from the tests' projects and periods."""
+
+    @_builtins.property
+    def project_coverage(self) -> _containers.RepeatedCompositeFieldContainer[_project_pb2.ProjectCoverage]:
+        """What the corpus saw of each project, over the rule's period."""
 
     def __init__(
         self,
         *,
         people: _abc.Iterable[Global___PersonVerdict] | None = ...,
         snapshot: _builtins.str = ...,
+        people_complete: _builtins.bool = ...,
+        people_gaps: _abc.Iterable[_builtins.str] | None = ...,
+        gaps: _abc.Iterable[Global___RuleGap] | None = ...,
+        unattributed: _builtins.int = ...,
+        project_coverage: _abc.Iterable[_project_pb2.ProjectCoverage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["people", b"people", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gaps", b"gaps", "people", b"people", "people_complete", b"people_complete", "people_gaps", b"people_gaps", "project_coverage", b"project_coverage", "snapshot", b"snapshot", "unattributed", b"unattributed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

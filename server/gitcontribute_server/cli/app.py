@@ -23,6 +23,8 @@ lazy from gitcontribute import GitContributeError
 # with `SUBCOMMANDS`, a dict of such functions, is a group, and its own docstring is its help.
 VERBS = {
     "demo": "Start here",
+    "roll": "Read from GitHub",
+    "inactive": "Read from GitHub",
     "sync": "Read from GitHub",
     "discover": "Read from GitHub",
     "members": "Read from GitHub",

@@ -1,5 +1,6 @@
 """Options that several verbs share."""
 
+from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import typer
@@ -40,6 +41,9 @@ At = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for spreadsheets. An unknown value is an empty cell.")]
+HtmlFile = Annotated[
+    Path | None, typer.Option("--html", metavar="FILE", help="Also write a page that needs no other file.")
+]
 IncludePrivate = Annotated[bool, typer.Option("--include-private", help="Show private repositories' names and URLs.")]
 Limit = Annotated[
     int,
@@ -61,7 +65,8 @@ PeriodText = Annotated[
         "--period",
         "-p",
         metavar="PERIOD",
-        help="In UTC: `2025`, `2025Q1`, `2025-03`, the last `90d`, or `2025-01-01..2025-03-31` with its last day.",
+        help="In UTC: `2025`, `2025Q1`, `2025-03`, the last `90d`, `12m` or `1y`, `last-quarter`, "
+        "or `2025-01-01..2025-03-31` with its last day.",
     ),
 ]
 Organization = Annotated[

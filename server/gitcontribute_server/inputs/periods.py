@@ -1,6 +1,7 @@
 """Periods, times and durations as people write them. Dates are UTC."""
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from itertools import pairwise
@@ -9,12 +10,13 @@ from gitcontribute_server.inputs.errors import InputError
 
 DAY = timedelta(days=1)
 
-_FORMS = "2025, 2025Q1, 2025H1, 2025-03, 90d or 2025-01-01..2025-03-31"
+_FORMS = "2025, 2025Q1, 2025H1, 2025-03, 90d, 12m, 1y, last-month, last-quarter, last-year or 2025-01-01..2025-03-31"
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _PART_OF_YEAR = re.compile(r"(\d{4})[- ]?(Q[1-4]|H[12])")
 _PART_BEFORE_YEAR = re.compile(r"^([QH]\d)[- /]?(\d{4})$")
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d.*")
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -57,6 +59,12 @@ def parse_period(written: str) -> Period:
     settled = settled_until()  # Open-ended periods stop here, so that they can be complete.
     if (days := last_days(written)) is not None:
         period = Period(settled - days * DAY, settled)
+    elif months := re.fullmatch(r"(\d{1,3}) ?(?:(m)(?:o|onths?)?|y(?:rs?|ears?)?)", written.strip().lower()):
+        period = Period(_months_before(settled, int(months[1]) * (1 if months[2] else 12)), settled)
+    elif previous := re.fullmatch(r"last[-_ ](month|quarter|year)", written.strip().lower()):
+        length, now = _MONTHS_IN[previous[1]], datetime.now(UTC)
+        end = _month(now.year, (now.month - 1) // length * length + 1)
+        period = Period(_months_before(end, length), end)
     else:
         first, dots, last = written.partition("..")
         opening = _span(first)
@@ -138,6 +146,14 @@ def _read_span(term: str) -> Period | None:
 def _months(year: int, first: int, length: int) -> Period:
     years_on, month = divmod(first - 1 + length, 12)
     return Period(_month(year, first), _month(year + years_on, month + 1))
+
+
+def _months_before(day: datetime, months: int) -> datetime:
+    """The same day of that month, or its last."""
+    year, month = divmod(day.year * 12 + day.month - 1 - months, 12)
+    if year < 1970:
+        raise InputError("The period begins before 1970.")
+    return day.replace(year=year, month=month + 1, day=min(day.day, monthrange(year, month + 1)[1]))
 
 
 def _month(year: int, month: int) -> datetime:

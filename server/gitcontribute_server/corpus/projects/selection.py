@@ -139,7 +139,8 @@ class ProjectSelection(ItemSelection):
         counts: dict[int, int] = dict(self.view.rows(_by_repository(matching), **values))
         for project, coverage in zip(projects, self.project_coverage, strict=True):
             if coverage.status != pb.COVERAGE_STATUS_UNKNOWN:
-                coverage.unattributed.value = sum(counts.get(each, 0) for each in project.left_at)
+                # A repository may be in several of the projects, and callers add these up.
+                coverage.unattributed.value = sum(counts.pop(each, 0) for each in project.left_at)
 
 
 @lru_cache(32)

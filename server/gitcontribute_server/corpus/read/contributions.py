@@ -42,8 +42,22 @@ class ProfileSearch(Selection):
         return found
 
     def items(self, ids: list[int]) -> Iterator[bytes]:
-        rows = {row[0]: row[1:] for row in self.view.rows(_ITEMS, ids=ids)}
-        return named_items(self.view, [rows[each] for each in ids])
+        return items_by_id(self.view, ids)
+
+
+def items_by_id(view: View, ids: list[int]) -> Iterator[bytes]:
+    rows = {row[0]: row[1:] for row in view.rows(_ITEMS, ids=ids)}
+    return named_items(view, [rows[each] for each in ids])
+
+
+def all_items(asked: Selection) -> list[Row]:
+    """Each row is an item's ID, repository, time, month and count."""
+    return asked.view.rows(_all_items(asked.matching), **asked.values)
+
+
+@lru_cache(32)
+def _all_items(matching: Matching) -> Query:
+    return Query(select(*_item["id", "repository_id", "occurred_at", "month", "count"]).where(*matching.every_match()))
 
 
 def named_items(view: View, rows: Sequence[Row]) -> Iterator[bytes]:

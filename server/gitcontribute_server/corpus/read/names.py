@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import and_, exists, func, or_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read import private_names
@@ -17,7 +17,7 @@ from gitcontribute_server.corpus.schema import (
     at_snapshot,
     repository_versions,
 )
-from gitcontribute_server.corpus.sql import Query, Row, number, one_of, string
+from gitcontribute_server.corpus.sql import Query, Row, afterwards, number, one_of, string
 from gitcontribute_server.model.refs import Ref, parse_ref, parse_repository
 
 NOBODY = -1
@@ -52,6 +52,19 @@ _REPOSITORIES = Query(
     )
     .outerjoin(actor_versions, and_(_actor.actor_id == _repository.owner_id, at_snapshot(actor_versions)))
     .where(one_of(_repository.database_id, "ids"), at_snapshot(repository_versions))
+)
+_HOLDS_ITS_LOGIN = exists().where(
+    actor_logins.c.login_key == _actor.login_key,
+    actor_logins.c.actor_id == _actor.actor_id,
+    actor_logins.c.latest_holder == 1,
+    at_snapshot(actor_logins),
+)
+_STALE = Query(
+    select(_actor.actor_id).where(
+        one_of(_actor.actor_id, "ids"),
+        at_snapshot(actor_versions),
+        afterwards(or_(_actor.unavailable_at.is_not(None), ~_HOLDS_ITS_LOGIN)),
+    )
 )
 _BY_NAME = Query(
     select(_repository.database_id).where(
@@ -121,6 +134,11 @@ def summaries(view: View, actor_ids: Iterable[int | None]) -> dict[int, pb.Actor
         if database_id:
             summary.database_id.value = database_id
     return found
+
+
+def with_stale_logins(view: View, actor_ids: Iterable[int]) -> set[int]:
+    """Those that GitHub no longer finds, or whose login was since seen on another account."""
+    return {actor_id for (actor_id,) in _look_up(view, _STALE, actor_ids)}
 
 
 def repositories(view: View, database_ids: Iterable[int | None]) -> dict[int, pb.Repository]:

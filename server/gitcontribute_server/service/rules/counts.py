@@ -1,11 +1,12 @@
 """One person's count in one test, and the verdict that it allows."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.model.times import Span
 from gitcontribute_server.service import certainty
+from gitcontribute_server.service.rules.people import Person
 
 
 class Count(NamedTuple):
@@ -33,3 +34,36 @@ def count_of(coverage: pb.ContributionCoverage, window: Span, sums: Sequence[int
     place = max(in_repositories, 1)
     seen = sorted(sums, reverse=True)[place - 1] if len(sums) >= place else 0
     return Count(seen, certainty.with_items(known), certainty.uncounted_at_most(coverage), doubts)
+
+
+class Item(NamedTuple):
+    """What a test needs of one contribution."""
+
+    id: int
+    repository_id: int
+    occurred_at: int
+    month: int
+    amount: int
+    """What it adds to the test's count."""
+    thread: int = 0
+
+
+class Counter(Protocol):
+    """One source's counts for one rule."""
+
+    def contributors(self) -> tuple[Iterable[int], bool]:
+        """The actors who have an item in some test's projects and period, and whether there can be no others."""
+
+    def last_active(self, people: Sequence[Person]) -> dict[int, int]:
+        """By actor."""
+
+    def counts(self, people: Sequence[Person], number: int) -> Iterator[Count]:
+        """In the test of that index. The methods below need every test counted first."""
+
+    def describe(self, response: pb.EvaluateRuleResponse) -> None:
+        """Adds what was and was not read."""
+
+    def items(self, person: Person, number: int) -> list[Item]: ...
+
+    def contributions(self, item_ids: list[int]) -> Iterator[bytes]:
+        """Those items as serialized `Contribution`s."""

@@ -1,0 +1,1 @@
+"""Self-contained HTML pages, for people who will not run the command."""

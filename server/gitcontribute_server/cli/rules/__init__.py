@@ -1,0 +1,1 @@
+"""What `roll` and `inactive` share: syncing what a rule needs, and telling its result."""
