@@ -100,4 +100,5 @@ def test_the_demo_keeps_to_itself(cli, hub, tmp_path, monkeypatch):
     done = cli("demo")
     assert done.exit_code == 0, done.output
     assert all(sight in done.stdout for sight in ("? unknown", "undetermined", "taken over", "Now renamed-example"))
+    assert done.stdout.index("0 undetermined.") < done.stdout.index("Wrote voters.yaml") < done.stdout.index("team.csv")
     assert (hub.requests, set(tmp_path.iterdir())) == ([], before)

@@ -65,3 +65,22 @@ def test_a_voter_can_find_and_check_their_row(cli, hub, visit):
     links = [link.get_attribute("href") for link in page.locator(".details:visible a").all()]
     assert len(links) == 2, "enough to prove it"
     assert all("/guild/tool/commit/" in link for link in links)
+
+
+def test_a_report_shows_what_is_unknown_and_hides_what_is_private(cli, hub, visit):
+    ada, bob = hub.viewer, hub.add_user("bob")
+    tool, secret = hub.add_repository(bob, "tool"), hub.add_repository(ada, "secret-plan", private=True)
+    for who, where, day, count in ((ada, secret, "01-10", 2), (bob, tool, "01-20", 10), (bob, tool, "02-10", 1)):
+        hub.contribute(who, "commit", where, f"2025-{day}", count=count)
+    cli.ok(f"sync {ada.login} bob --facet contributions --period 2025-01..2025-02")
+    Path("team.csv").write_text(f"login,team\n{ada.login},{MARKUP}\nbob,core\n")
+
+    done = cli("report --file team.csv --period 2025Q1 --by team --by repository --html report.html")
+
+    assert (done.exit_code, "secret-plan" in Path("report.html").read_text()) == (3, False)
+    page = visit("report.html")
+    assert page.locator(".figure").all_inner_texts() == ["12", "1", "?"]
+    assert "bob" in page.inner_text(".warning")
+    page.click("th >> text=total")
+    assert (column(page, 1), column(page, 2)) == (["core", MARKUP], ["bob/tool", "(private)"])
+    assert page.locator("tfoot td").last.inner_text() == "≥13"

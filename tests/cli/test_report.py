@@ -3,8 +3,10 @@
 import csv
 import io
 from datetime import date
+from pathlib import Path
 
 import pytest
+from rich.text import Text
 
 Q1 = "--period 2025Q1"
 
@@ -226,3 +228,23 @@ def test_no_sync_is_suggested_where_github_would_refuse_again(cli, hub, engine):
     for verb in ("report", "contributions"):
         done = cli(f"{verb} ada {Q1}")
         assert (done.exit_code, "SAML" in done.stderr, "gitcontribute sync" in done.stderr) == (3, True, False)
+
+
+def test_a_month_that_was_not_read_makes_the_total_of_months_a_lower_bound(cli, engine):
+    sync(cli, "bob --period 2025-01")
+
+    total = cli.json(f"report bob {Q1} --by month")["total"]
+
+    assert (total["total"], total["coverage"]) == (1, "lower_bound")
+
+
+def test_a_pipe_gets_the_table_that_a_wide_terminal_does(cli, engine, monkeypatch):
+    sync(cli, f"ada bob {Q1}")
+    Path("team.csv").write_text("login,team\nada,核心\nbob,docs and more\n")
+    piped = cli.ok(f"report --file team.csv {Q1}").stdout
+
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    drawn = cli.ok(f"report --file team.csv {Q1}").stdout
+
+    assert drawn != piped
+    assert [line.rstrip() for line in Text.from_ansi(drawn).plain.splitlines()] == piped.splitlines()

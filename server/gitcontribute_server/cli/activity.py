@@ -146,26 +146,39 @@ def restricted_at_most(people: Sequence[Person]) -> int:
     return sum(person.coverage.restricted_at_most or 0 for person in people if person.coverage)
 
 
-def note_doubts(people: Sequence[Person], selection: Selection, accounts: Accounts, connection: Connection) -> bool:
-    """Says whose contributions are not all there, and how to mend that. Returns whether everyone's are."""
-    # Without a period, all the time that was not synced is a gap.
-    passed_over = {"restricted_work", "unknown_name", *([] if selection.window else ["gaps"])}
+def remarks_on(people: Sequence[Person], selection: Selection) -> list[str]:
+    """Each doubt once, with those whom it is about."""
     groups: dict[str, list[str]] = defaultdict(list)
-    mendable, too_recent = [], False
     for person in people:
         if not person.ref:
             groups["The lock pins no account to the login"].append(person.login)
-        doubts = [doubt for doubt in person.doubts if doubt.kind not in passed_over]
-        for doubt in doubts:
+        for doubt in own_doubts(person, selection):
             groups[doubt.detail].append(person.login)
+    return [f"{remark}: {listed(logins)}." for remark, logins in groups.items()]
+
+
+def own_doubts(person: Person, selection: Selection) -> list[Doubt]:
+    """Those that are worth saying beside a person's name."""
+    if selection.project:  # The other doubts are the project's gaps, which are said once for everyone.
+        return [doubt for doubt in person.doubts if doubt.kind in ("unknown_account", "login_changed_hands")]
+    # Without a period, all the time that was not synced is a gap.
+    passed_over = {"restricted_work", "unknown_name", *([] if selection.window else ["gaps"])}
+    return [doubt for doubt in person.doubts if doubt.kind not in passed_over]
+
+
+def note_doubts(people: Sequence[Person], selection: Selection, accounts: Accounts, connection: Connection) -> bool:
+    """Says whose contributions are not all there, and how to mend that. Returns whether everyone's are."""
+    mendable, too_recent = [], False
+    for person in people:
+        doubts = own_doubts(person, selection)
         helped = {doubt.kind for doubt in doubts if doubt.sync_helps}
         if helped == {"gaps"} and person.coverage and not has_mendable_gaps(person.coverage):
             too_recent = True
         elif helped:
             mendable.append(person.member)
 
-    for remark, logins in groups.items():
-        note(f"{remark}: {listed(logins)}.", "yellow")
+    for remark in remarks_on(people, selection):
+        note(remark, "yellow")
     if hidden := restricted_at_most(people):
         note(f"GitHub counts up to {hidden:,} more as private, and does not list them.")
     if too_recent:
@@ -179,11 +192,17 @@ def note_doubts(people: Sequence[Person], selection: Selection, accounts: Accoun
     return all(person.status in whole for person in people)
 
 
+def unknown_names_in(pages: Sequence[Any]) -> list[str]:
+    """A remark, if the filters name a repository or owner that the corpus does not know."""
+    names = pages and pages[0].unknown_names
+    return [f"The corpus has no contribution at all in {listed(names)}. Is it misspelt, or renamed?"] if names else []
+
+
 def note_unknown_names(pages: Sequence[Any]) -> bool:
-    """Returns whether the filters name a repository or owner that the corpus does not know."""
-    if names := pages and pages[0].unknown_names:
-        note(f"The corpus has no contribution at all in {listed(names)}. Is it misspelt, or renamed?", "yellow")
-    return bool(names)
+    """Returns whether there are any."""
+    for remark in (remarks := unknown_names_in(pages)):
+        note(remark, "yellow")
+    return bool(remarks)
 
 
 def has_mendable_gaps(coverage: ContributionCoverage) -> bool:

@@ -110,6 +110,9 @@ def draw(renderable: RenderableType) -> None:
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], *, right: Iterable[str] = ()) -> None:
     """Prints a table, with the columns named in `right` aligned as numbers."""
     numbers, cells = set(right), [list(map(text, row)) for row in (headers, *rows)]
+    if not console().is_terminal:
+        _print_plain_table([[cell.plain for cell in row] for row in cells], [name in numbers for name in headers])
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name, column in zip(headers, zip(*cells, strict=True), strict=True):
         # A narrow terminal wraps between words, and breaks no login or number in two.
@@ -121,6 +124,18 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], *, right
     for row in cells[1:]:
         table.add_row(*row)
     draw(table)
+
+
+def _print_plain_table(rows: list[list[str]], is_number: Sequence[bool]) -> None:
+    """The same layout for a pipe, which needs no wrapping or colour. Rich takes a millisecond a row over those."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def line(row: list[str]) -> str:
+        pads = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = (pad + cell if right else cell + pad for cell, pad, right in zip(row, pads, is_number, strict=True))
+        return "  ".join(cells).rstrip(" ")
+
+    print(line(rows[0]), "─" * (sum(widths) + 2 * len(widths) - 2), *map(line, rows[1:]), sep="\n")
 
 
 def print_fields(fields: Iterable[tuple[str, Cell]]) -> None:

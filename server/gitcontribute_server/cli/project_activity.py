@@ -7,7 +7,7 @@ from typing import Any
 
 from gitcontribute_server.cli import options
 from gitcontribute_server.cli.accounts import Accounts
-from gitcontribute_server.cli.activity import Person, Selection
+from gitcontribute_server.cli.activity import Person, Selection, own_doubts, remarks_on
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.output import moment, note, repository_name, say, text
 from gitcontribute_server.inputs.periods import Period
@@ -30,55 +30,59 @@ def contributors(client: Client, request: dict[str, Any], snapshot: SnapshotToke
     return [Person(RosterEntry.parse(each.ref), each.ref) for each in found if each.actor and each.actor.kind != "bot"]
 
 
+def remarks_on_gaps(coverages: Sequence[ProjectCoverage], selection: Selection) -> list[str]:
+    """Each reason for a gap once, with the places that have it."""
+    places: dict[str, list[str]] = defaultdict(list)
+    for coverage, gap in _gaps(coverages, selection):
+        if _is_after_the_read(gap, coverage):
+            places[f"Nothing is known after the read of {moment(coverage.observed_at)}"].append(coverage.project)
+        else:
+            name = repository_name(gap.repository) if gap.repository else coverage.project
+            places[gap.detail.rstrip(".")].append(name)
+    return [f"{remark}: {listed(dict.fromkeys(names))}." for remark, names in places.items()]
+
+
+def _gaps(coverages: Sequence[ProjectCoverage], selection: Selection) -> list[tuple[ProjectCoverage, ProjectGap]]:
+    """Without a period, all the time that was not synced is a gap, and is not worth saying."""
+    return [
+        (coverage, gap)
+        for coverage in coverages
+        for gap in coverage.gaps
+        if selection.window or coverage.status == "unknown" or gap.reason != "not_synced"
+    ]
+
+
 def note_project_gaps(
     coverages: Sequence[ProjectCoverage], selection: Selection, connection: Connection, *, include_private: bool
 ) -> bool:
     """Says what is missing from the projects, and how to mend that. Returns whether nothing is."""
-    places: dict[str, list[str]] = defaultdict(list)
-    mendable, is_whole = [], True
-    for coverage in coverages:
-        # Without a period, all the time that was not synced is a gap.
-        is_asked = selection.window or coverage.status == "unknown"
-        for gap in (gap for gap in coverage.gaps if is_asked or gap.reason != "not_synced"):
-            is_whole = False
-            if _is_after_the_read(gap, coverage):
-                places[f"Nothing is known after the read of {moment(coverage.observed_at)}"].append(coverage.project)
-            else:
-                name = repository_name(gap.repository) if gap.repository else coverage.project
-                places[gap.detail.rstrip(".")].append(name)
-            if gap.reason not in ("repository_blocked", "repository_gone", "repository_feature_off"):
-                mendable.append(coverage.project)
-
-    for remark, names in places.items():
-        note(f"{remark}: {listed(dict.fromkeys(names))}.", "yellow")
+    gaps, lasting = _gaps(coverages, selection), ("repository_blocked", "repository_gone", "repository_feature_off")
+    mendable = [coverage.project for coverage, gap in gaps if gap.reason not in lasting]
+    for remark in remarks_on_gaps(coverages, selection):
+        note(remark, "yellow")
     if unattributed := sum(coverage.unattributed or 0 for coverage in coverages):
         note(f"Credited to nobody: {counted(unattributed, 'item')} of deleted accounts, imports or unlinked addresses.")
     if mendable:
         words = [word for project in dict.fromkeys(mendable) for word in ("--project", project)]
         words += ["--period", str(selection.window or datetime.now(UTC).year), *["--include-private"] * include_private]
         note(f"To read what is missing: {connection.command('sync', *words)}")
-    return is_whole
+    return not gaps
 
 
 def _is_after_the_read(gap: ProjectGap, coverage: ProjectCoverage) -> bool:
     return gap.reason == "not_synced" and gap.span is not None and gap.span.start == coverage.observed_at is not None
 
 
-def note_unknown_people(people: Sequence[Person], accounts: Accounts, connection: Connection) -> bool:
+def note_unknown_people(
+    people: Sequence[Person], selection: Selection, accounts: Accounts, connection: Connection
+) -> bool:
     """Says who has no count in any project. Returns whether everyone has one."""
-    groups: dict[str, list[str]] = defaultdict(list)
-    mendable = []
-    for person in people:
-        if not person.ref:
-            groups["The lock pins no account to the login"].append(person.login)
-        for doubt in (doubt for doubt in person.doubts if doubt.kind in ("unknown_account", "login_changed_hands")):
-            groups[doubt.detail].append(person.login)
-            mendable += [person.member] * doubt.sync_helps
-    for remark, logins in groups.items():
-        note(f"{remark}: {listed(logins)}.", "yellow")
-    if mendable:
+    remarks = remarks_on(people, selection)
+    for remark in remarks:
+        note(remark, "yellow")
+    if mendable := [each.member for each in people if any(doubt.sync_helps for doubt in own_doubts(each, selection))]:
         note(f"To read them: {connection.command('sync', *accounts.words(mendable), '--facet', 'profile')}")
-    return not groups
+    return not remarks
 
 
 def work_by_owner(

@@ -92,7 +92,7 @@ class Tally:
         return self.rows([])[0]
 
     def _cells(self, person: Person, months: list[str]) -> dict[str, _Slot]:
-        """A sum has its own certainty. Where there is none, coverage says whether that is a zero."""
+        """Coverage says whether the kinds and months that have no sum are zeros."""
         coverage, is_monthly = person.coverage, months != [""]
         cells = {month: _Slot() for month in months}
         for each in self._sums.get(coverage.actor_key, ()) if coverage else ():
@@ -101,7 +101,7 @@ class Tally:
             cell.certainties.add(each.certainty or Certainty.LOWER_BOUND)
         known = {"": coverage.certainty, **{each.month: each.certainty for each in coverage.months}} if coverage else {}
         for month, cell in cells.items():
-            cell.certainties = cell.certainties or {known.get(month) or Certainty.UNKNOWN}
+            cell.certainties.add(known.get(month) or Certainty.UNKNOWN)
         return cells
 
 

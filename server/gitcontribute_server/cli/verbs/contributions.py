@@ -95,7 +95,7 @@ def contributions(
             note("This speaks only of the periods that were synced.")
         everything = note_project_gaps(projects, selection, connection, include_private=include_private)
         return ExitCode.of(
-            anything=anything, everything=note_unknown_people(people, accounts, connection) and everything
+            anything=anything, everything=note_unknown_people(people, selection, accounts, connection) and everything
         )
     if not (people and selection.window):
         note("This speaks only of the accounts and periods that were synced.")

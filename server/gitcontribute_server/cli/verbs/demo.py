@@ -10,7 +10,7 @@ from gitcontribute_server.cli.connection import Connection, latest_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import say
 lazy from gitcontribute_server.cli.app import app
-lazy from gitcontribute_server.sandbox import Sandbox, populate
+lazy from gitcontribute_server.sandbox import Sandbox, add_project, populate
 
 _ROSTER = """\
 login,team
@@ -19,6 +19,15 @@ quiet-example,core
 private-example,docs
 user1,docs
 """
+_RULE = """\
+title = "Steering election"
+period = "{year}"
+projects = ["sample"]
+people = ["org:sample"]
+
+[[test]]
+at_least = 50
+"""
 
 
 def demo() -> ExitCode:
@@ -26,7 +35,6 @@ def demo() -> ExitCode:
 
     It runs real commands against a made-up GitHub on loopback, in a corpus of its own that it then deletes.
     """
-
     with Sandbox() as hub, TemporaryDirectory() as folder, chdir(folder), redirect_stderr(sys.stdout):
         populate(hub, crowd=2)
         database = str(Path(folder, "demo.db"))
@@ -38,11 +46,12 @@ def demo() -> ExitCode:
 def _tour(hub: Sandbox) -> None:
     # The latest year that is certainly settled.
     year = (datetime.now(UTC) - timedelta(days=2)).year - 1
+    say("A tour on a made-up GitHub. Everyone in it is invented.", style="dim")
+    _hold_an_election(hub, year)
+
+    _step("Sync a team's profiles in a few shared queries, and pin each login to its account.")
     roster = Path("team.csv")
     roster.write_text(_ROSTER)
-    say("A tour on a made-up GitHub. Everyone in it is invented.", style="dim")
-
-    _step("Sync a team in a few shared queries, and pin each login to its account.")
     _run(f"sync --file team.csv --period {year}")
     _run("audit --file team.csv")
     with Connection().open() as client:
@@ -69,13 +78,25 @@ def _tour(hub: Sandbox) -> None:
     say(f"All that took {hub.stats.requests} requests. Now try your own: gitcontribute sync LOGIN", style="bold")
 
 
+def _hold_an_election(hub: Sandbox, year: int) -> None:
+    project = add_project(hub.projects, "sample", items=400, people=5, start=f"{year}-01-01", end=f"{year + 1}-01-01")
+    for member in (*project.people, hub.viewer):
+        member.organizations.append(project.organization)
+    rule = Path("election.toml")
+    rule.write_text(_RULE.format(year=year))
+
+    _step("Who may vote? One command reads the members, and every comment, review, merge and commit of the year.")
+    say(f"$ cat {rule}", style="cyan")
+    print(rule.read_text(), end="")
+    _run(f"roll {rule} --voters voters.yaml --html roll.html")
+
+
 def _step(story: str) -> None:
     say()
     say(story, style="bold")
 
 
 def _run(command: str, expected: ExitCode = ExitCode.COMPLETE) -> None:
-
     say(f"$ gitcontribute {command}", style="cyan")
     code = app(command.split(), prog_name="gitcontribute", standalone_mode=False)
     if code != expected:

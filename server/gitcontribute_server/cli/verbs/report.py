@@ -17,16 +17,20 @@ from gitcontribute_server.cli.activity import (
     note_doubts,
     note_unknown_names,
     refs_in_calls,
+    remarks_on,
     restricted_at_most,
+    unknown_names_in,
 )
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.output import note
+from gitcontribute_server.cli.pages.report import write_report
 from gitcontribute_server.cli.project_activity import (
     NOT_COUNTED_IN_PROJECTS,
     contributors,
     note_project_gaps,
     note_unknown_people,
+    remarks_on_gaps,
 )
 from gitcontribute_server.cli.sheet import Sheet
 from gitcontribute_server.cli.tally import DIMENSIONS, TIMES, Tally
@@ -64,6 +68,7 @@ def report(
     include_private: options.IncludePrivate = False,
     as_json: options.AsJson = False,
     as_csv: options.AsCsv = False,
+    html: options.HtmlFile = None,
 ) -> ExitCode:
     """Add up a roster's contributions in a period.
 
@@ -73,7 +78,7 @@ def report(
     * `gitcontribute report --file roster.csv --period 2025Q1 --at-least 10`
     * `gitcontribute report --file roster.csv --period 2025 --by person --by month --csv`
     * `gitcontribute report --file roster.csv --period 2025 --compare 2024 --by team --except-owner acme`
-    * `gitcontribute report --project acme --period 2025 --at-least 50`
+    * `gitcontribute report --project acme --period 2025 --at-least 50 --html report.html`
     """
     options.one_format(as_json, as_csv)
     if selection.window is None:
@@ -109,6 +114,10 @@ def report(
             strict=True,
         )
         verdicts = _verdicts(client, people, selection, at_least, snapshot, include_private) if at_least else {}
+        if html:
+            monthly = selection.request() | request | {"group_by": ["actor", "month"]}
+            by_month, _ = _tally(client, people, periods[0], monthly)
+            moment = client.corpus.get_snapshot(snapshot=snapshot)
 
     tally = tallies[0]
     kinds: list[str] = [kind for kind in options.KINDS if kind in (selection.kind or PROFILE_KINDS)]
@@ -127,7 +136,7 @@ def report(
         sheet.print_table()
 
     if selection.project:
-        everything = note_unknown_people(tally.people, accounts, connection)
+        everything = note_unknown_people(tally.people, selection, accounts, connection)
         for each, coverages in zip(selections, projects, strict=True):
             everything &= note_project_gaps(coverages, each, connection, include_private=include_private)
     else:
@@ -135,6 +144,15 @@ def report(
         for each, its_tally in zip(selections, tallies, strict=True):
             everything &= note_doubts(its_tally.people, each, accounts, connection)
     note(not_counted)
+    if html:
+        warnings = [
+            remark
+            for each, its_tally, coverages in zip(selections, tallies, projects, strict=True)
+            for remark in (*remarks_on_gaps(coverages, each), *remarks_on(its_tally.people, each))
+        ]
+        warnings += unknown_names_in(first_pages[0])
+        write_report(html, sheet, by_month, selection, moment, list(dict.fromkeys(warnings)), not_counted)
+        note(f"Wrote {html}.")
     anything = sheet.total.certainty != "unknown" or any(person.changed_hands for person in tally.people)
     return ExitCode.of(anything=anything, everything=everything)
 
