@@ -82,6 +82,24 @@ def test_other_verbs_take_members_from_the_corpus_and_follow_them_by_id(cli, hub
     assert ([row.split(",")[0] for row in rows[1:]], hub.requests) == (["ada", "bold"], [])
 
 
+def test_reading_the_list_counts_towards_the_commands_requests(cli, hub):
+    done = cli.json("sync --members guild --facet profile")
+    assert done["usage"]["requests"] == len(hub.requests)
+
+    hub.requests.clear()
+    fewer = done["usage"]["requests"] - 1
+    assert (cli(f"sync --members guild --facet profile --max-requests {fewer}").exit_code, len(hub.requests)) == (
+        1,
+        fewer,
+    )
+
+
+def test_show_counts_teams_with_their_memberships(cli):
+    cli.ok("members guild/core")
+
+    assert "6 teams and memberships" in cli.ok("show guild").stdout
+
+
 def test_an_empty_team_never_stands_for_everyone(cli):
     cli.ok("members guild/vacant")
 

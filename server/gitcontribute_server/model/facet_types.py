@@ -83,6 +83,8 @@ class SetFacet(FacetEntry):
     order: Literal["id", "key", "rank"] = "id"
     """By the numeric ID of what an entry names; by its key; or as GitHub lists them, which sets each one's `rank`."""
     export: ExportFile
+    counted_as: str = ""
+    """What a number of its entries is a number of, where the facet's name would mislead."""
 
     def key_of(self, facts: pb.FacetItem) -> int | str:
         return self.key(getattr(facts, self.field))

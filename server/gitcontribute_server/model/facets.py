@@ -136,6 +136,7 @@ _ENTRIES = (
         lists_people=True,
         parse=entries.team,
         field="team",
+        counted_as="teams and memberships",
         key=lambda team: team.database_id,
         export=ExportFile(
             "teams",

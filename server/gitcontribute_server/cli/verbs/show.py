@@ -202,7 +202,9 @@ class FacetSet:
         return {"coverage": self.coverage.to_dict(), "items": items}
 
     def print(self, *, in_full: bool) -> None:
-        size = "" if self.total is None else f"{'' if self.coverage.complete else 'at least '}{self.total:,}  "
+        unit = facet_registry.SETS[facet_registry.BY_NAME[str(self.coverage.facet)].facet].counted_as
+        size = "" if self.total is None else f"{self.total:,} {unit}".strip() + "  "
+        size = f"at least {size}" if size and not self.coverage.complete else size
         say(text(label(str(self.coverage.facet)).ljust(26), "bold"), size, *_coverage_words(self.coverage))
         names = [child_name(item) for item in self.items]
         if in_full:

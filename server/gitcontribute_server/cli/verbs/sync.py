@@ -75,6 +75,8 @@ def sync(
     outcome = SyncSummary(accounts)
     with connection.open(create=True) as client:
         run = SyncRun(client, bounds.max_requests)
+        for usage in accounts.group_reader.usage if accounts.group_reader else ():
+            run.spent.add(usage)
         outcome.add(run.sync(list(outcome.members), "Syncing", **request, timeout=_LONGEST_CALL), run.stopped)
         if run.error and not outcome.reads:
             raise run.error
