@@ -69,6 +69,17 @@ def test_authors_become_stubs_and_a_bot_keeps_its_login(client, hub):
     assert (actor(client, "helper[bot]").kind, actor(client, "helper[bot]").aliases) == ("bot", ["helper[bot]"])
 
 
+@pytest.mark.parametrize("login", ["helper[bot]", "Assistant"])
+def test_a_bot_that_commits_is_no_user(client, hub, login):
+    engine = hub.add_repository(ada := hub.add_user("ada"), "engine")
+    hub.projects.commit(engine, ada, co_authors=[hub.add_bot(login)])
+
+    sync(client, "ada")
+
+    assert (actor(client, login).kind, actor(client, login).aliases) == ("bot", [login])
+    assert_exact(client, hub, "ada")
+
+
 def test_an_author_whose_login_was_taken_is_looked_up(client, hub):
     hub.add_user("ada")
     first = client.github.sync_users(["ada"]).results[0].actor_key
@@ -184,6 +195,19 @@ def test_faults_heavy_pages_and_a_capped_list_lose_nothing(client, hub, guild):
 
     assert verdict(sync(client)) == ("complete", None)
     assert_exact(client, hub)
+
+
+@pytest.mark.parametrize("since_is_inclusive", [True, False])
+def test_comments_of_one_second_are_read_across_the_end_of_a_page(client, hub, since_is_inclusive):
+    engine = hub.add_repository(ada := hub.add_user("ada"), "engine")
+    pull_request = hub.projects.open_pull_request(engine, ada, "2024-12-01")
+    for at in (SINCE_2025["start"], "2025-03-01", "2025-03-02"):
+        hub.projects.review(pull_request, ada, at, comments=60)
+    hub.since_is_inclusive = since_is_inclusive
+
+    sync(client, "ada")
+
+    assert_exact(client, hub, "ada")
 
 
 def test_more_comments_in_one_second_than_github_lists_are_a_gap(client, hub, guild):

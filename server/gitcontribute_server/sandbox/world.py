@@ -266,6 +266,7 @@ class World:
     latest_review: Literal["window", "overall"] = "window"  # where a later review hides an earlier one
     app_token_lifetime: float = 3600  # seconds
     rest_cap: int = 30_000  # items after which REST's lists of issues, comments and events end
+    since_is_inclusive: bool = True  # whether `since` in those lists takes in its own second
     heavy_page: int | None = None  # longer pages of repositories, threads and commits time out
     thread_cursors: Literal["key", "offset"] = "key"  # what a cursor of a list of threads holds
 

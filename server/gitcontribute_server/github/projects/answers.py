@@ -42,6 +42,9 @@ class Authors:
         if account.kind == pb.ACTOR_KIND_BOT and "__typename" in who:
             # GraphQL spells a bot's login its own way, so this must not rename a bot that is known.
             return replace(account, login=account.login.removesuffix("[bot]") + "[bot]", sequence=0)
+        if account.node_id and refs.number_in(account.node_id, ("Bot",)):
+            # GraphQL calls every author of a commit a User, and there only the node ID tells a bot.
+            return replace(account, kind=pb.ACTOR_KIND_BOT)
         return account
 
 

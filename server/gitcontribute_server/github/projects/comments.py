@@ -10,6 +10,7 @@ from gitcontribute_server.github.projects.listing import find_viewer
 from gitcontribute_server.model import payloads
 from gitcontribute_server.model.projects import ProjectItem
 from gitcontribute_server.model.shortfalls import BadResponse, CountMismatch
+from gitcontribute_server.model.times import SECOND
 
 _PAGE_SIZE = 100
 
@@ -64,7 +65,8 @@ async def list_review_comments(source: Source, since: int) -> tuple[list[Project
 async def _review_comments(
     source: Source, since: int, page: int
 ) -> tuple[list[Any], list[tuple[ProjectItem, int | None]]]:
-    params = {"sort": "updated", "direction": "asc", "per_page": _PAGE_SIZE, "page": page, "since": spelt(since)}
+    after = spelt(since - SECOND)  # GitHub's docs say that `since` leaves out its own second
+    params = {"sort": "updated", "direction": "asc", "per_page": _PAGE_SIZE, "page": page, "since": after}
     response = await source.asker.get(
         f"/repositories/{source.database_id}/pulls/comments",
         {name: value for name, value in params.items() if value},

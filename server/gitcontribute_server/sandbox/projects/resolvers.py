@@ -259,7 +259,8 @@ class ProjectResolvers(Resolvers):
 
     def git_actor(self, account: Account | None) -> Json:
         name = account.login if account else "unlinked"
-        user = partial(self.actor, account) if account and account.type == "User" else None
+        user = self.actor(account) if account and account.type in ("User", "Bot") else None
+        user = user and user | {"login": name}  # GitHub serves a bot as a User here, under its REST login
         return {"name": f"{name} {MARKER}", "email": f"{name}@{MARKER.upper()}.example", "user": user}
 
     def history(self, head: Commit, since: str | None = None, until: str | None = None, **paging: Any) -> Json:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
 from urllib.parse import urlencode
 
 from ..rest import Call
@@ -80,7 +81,7 @@ class ProjectCall(Call):
     def ordered[T: Record](self, records: Iterable[T], default_direction: str) -> list[T]:
         query = self.request.query
         if "since" in query:
-            since = instant(query["since"])
+            since = instant(query["since"]) + timedelta(seconds=0 if self.world.since_is_inclusive else 1)
             records = (record for record in records if record.updated_at >= since)
         attribute = "updated_at" if query.get("sort") == "updated" else "created_at"
         descending = query.get("direction", default_direction) == "desc"

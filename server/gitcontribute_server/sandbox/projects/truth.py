@@ -95,5 +95,5 @@ def _item(record: Thread | Comment | Review | Event | Commit, who: Account | Non
 
 
 def _is_credited(who: Account, record: Record) -> bool:
-    """Only a user can have a commit's address."""
-    return not who.hidden and (who.type == "User" if isinstance(record, Commit) else who.type != "Mannequin")
+    """Only a user or a bot can have a commit's address."""
+    return not who.hidden and (who.type in ("User", "Bot") if isinstance(record, Commit) else who.type != "Mannequin")
