@@ -3,7 +3,7 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack, ExitStack, closing
 
 import psycopg
 import pytest
@@ -89,3 +89,24 @@ def test_a_dead_holders_requests_keep_their_slots_for_a_while(database):
         its_locks, locks = open_shared_locks(corpus.database), open_shared_locks(corpus.database)
         with closing(SharedLedger(its_locks, "x")) as doomed, closing(SharedLedger(locks, "x")) as survivor:
             asyncio.run(use(doomed, its_locks, survivor))
+
+
+def test_a_suspended_holder_of_every_lock_is_passed_over_and_the_others_still_share_four(database, monkeypatch):
+    async def use(suspended, its_locks, first, second):
+        async with AsyncExitStack() as in_flight:
+            for _ in range(limits.MAX_IN_FLIGHT):
+                await in_flight.enter_async_context(suspended.slot(Budget(1, 0)))
+            assert suspended._thread.submit(its_locks.hold, suspended._gate).result()
+            now = time.time
+            monkeypatch.setattr(time, "time", lambda: now() + 30)
+            for each in (first, second, first, second):
+                await in_flight.enter_async_context(each.slot(Budget(1, 0, deadline=time.time() + 30)))
+                each._thread.submit(int).result()  # its note is posted
+            with pytest.raises(Shortfall, match="deadline"):
+                await in_flight.enter_async_context(first.slot(Budget(1, 0, deadline=time.time() + 0.3)))
+
+    monkeypatch.setattr("gitcontribute_server.sync.ledger._STUCK_SECONDS", 0.05)
+    with closing(Corpus(database)) as corpus, ExitStack() as ledgers:
+        locks = [open_shared_locks(corpus.database) for _ in range(3)]
+        suspended, *others = (ledgers.enter_context(closing(SharedLedger(each, "x"))) for each in locks)
+        asyncio.run(use(suspended, locks[0], *others))

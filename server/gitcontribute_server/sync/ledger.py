@@ -3,6 +3,8 @@
 A request holds one of four locks. Each process keeps a note of its pauses, its requests in flight and its last
 minute's work, and reads the others' notes as it takes a lock.
 
+A suspended process keeps its locks. So a lock that no note accounts for is passed over, for a substitute.
+
 While the database is away, a process goes by what it knows.
 """
 
@@ -27,6 +29,9 @@ _POLL_SECONDS = 0.02
 _LONGEST_QUERY_SECONDS = 10
 _PATIENCE_SECONDS = 2
 """How long to wait for the database, and then how long to do without it."""
+_STUCK_SECONDS = 2
+_OVERDUE_SECONDS = 15
+"""So long after a request should have ended, GitHub is no longer at work on it."""
 
 
 class SharedLedger:
@@ -48,6 +53,8 @@ class SharedLedger:
         self._work: dict[tuple[int, bool], Work] = {}
         """Added up by the second, which keeps the note short."""
         self._others: list[dict[str, Any]] = []
+        self._refused_since: dict[str, float] = {}
+        """When each lock was first found held with no request to show for it."""
 
     def close(self) -> None:
         self._thread.submit(self._locks.close)
@@ -113,19 +120,43 @@ class SharedLedger:
 
     def _take(self, claim: object) -> bool:
         # Whoever waits holds the gate, so that a busy process cannot take back each slot that it frees.
-        if not self._locks.hold(self._gate):
+        if not self._hold(self._gate) and not self._stays_refused(self._gate):
             return False
         own = {slot for slot, _ in self._claims.values()}
         for slot in self._slots:
-            if slot not in own and self._locks.hold(slot):
-                notes = self._locks.notes(self._topic)
-                self._others = [note for author, note in notes.items() if author != self._author]
-                if all(note["busy"].get(slot, 0) < time.time() for note in self._others):
+            while slot not in own and not (is_held := self._hold(slot)) and self._is_stuck(slot):
+                slot += "+"
+            if slot not in own and is_held:
+                self._read_notes()
+                if self._busy_until(slot) < time.time():
                     self._claims[claim] = slot, time.time() + min(2 * self._slowest, _LONGEST_QUERY_SECONDS)
                     self._locks.release(self._gate)
                     return True
                 self._locks.release(slot)  # its holder died, and GitHub may still be at work on that request
         return False
+
+    def _hold(self, name: str) -> bool:
+        if is_held := self._locks.hold(name):
+            self._refused_since.pop(name, None)
+        return is_held
+
+    def _is_stuck(self, slot: str) -> bool:
+        """Of a slot that another process has just been found to hold."""
+        if self._busy_until(slot) < time.time():
+            self._read_notes()
+        if self._busy_until(slot) + _OVERDUE_SECONDS > time.time():
+            self._refused_since.pop(slot, None)
+            return False
+        return self._stays_refused(slot)
+
+    def _stays_refused(self, name: str) -> bool:
+        return time.monotonic() - self._refused_since.setdefault(name, time.monotonic()) > _STUCK_SECONDS
+
+    def _read_notes(self) -> None:
+        self._others = [note for author, note in self._locks.notes(self._topic).items() if author != self._author]
+
+    def _busy_until(self, slot: str) -> float:
+        return max((note["busy"].get(slot, 0) for note in self._others), default=0)
 
     def _give_back(self, claim: object, note: dict[str, Any]) -> None:
         slot, _ = self._claims.pop(claim, (self._gate, 0))
