@@ -64,6 +64,7 @@ def other_reads(meter, corpus, store):
         "ListObservations, 20 with payloads": _each(corpus.list_observations, changing),
         "ListChanges, a page of 100": [partial(corpus.list_changes, old, page_size=100)],
         "ListChanges, one actor": [partial(corpus.list_changes, old, actors=[each]) for each in changing],
+        "WatchChanges, to its first message": [lambda: next(corpus.watch_changes(old, page_size=100))],
         "GetSnapshot": [corpus.get_snapshot],
         "ListSnapshots": [corpus.list_snapshots],
         "GetStats": [corpus.get_stats],

@@ -1,7 +1,7 @@
 """Syncs and jobs on the sandbox, beside one request for each account. Quota is by the sandbox's model of GitHub."""
 
 from contextlib import closing
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
 import grpc
@@ -121,3 +121,8 @@ def _jobs(meter, github, logins):
     yield "ListJobResults", meter.measure(partial(github.list_job_results, started[0], page_size=100))
     yield f"StartJob, {len(logins)} accounts", meter.once_each(start)
     yield "CancelJob", meter.once_each(partial(github.cancel_job, started[-1]))
+    names, day = [f"schedule-{n}" for n in range(9)], timedelta(days=1)
+    add = partial(github.add_schedule, every=day, request={"accounts": logins}, first_run_at=datetime.now(UTC) + day)
+    yield f"AddSchedule, {len(logins)} accounts", meter.once_each(*(partial(add, name) for name in names))
+    yield "ListSchedules", meter.measure(github.list_schedules)
+    yield "RemoveSchedule", meter.once_each(*(partial(github.remove_schedule, name) for name in names))

@@ -310,7 +310,7 @@ def write_services(contract: Contract) -> str:
     out += imports("_calls", ["AsyncCalls", "Calls", "Method"]) + imports("views", view_names(contract))
     for method in contract.methods:
         service = method.containing_service.name
-        is_offline = service == "CorpusService" or "Job" in method.name
+        is_offline = service == "CorpusService" or "Job" in method.name or "Schedule" in method.name
         is_read = is_offline and method.name.startswith(READ_VERBS) and not method.server_streaming
         out += f'{method_constant(method)} = Method("{service}", "{method.name}", pb.{method.input_type.name}, '
         out += f"is_read={is_read})\n"

@@ -49,12 +49,14 @@ from gitcontribute.enums import (
     UserSearchSortText,
 )
 from gitcontribute.views import (
+    AddScheduleResponse,
     AsyncListChangesPage,
     AsyncListContributionPeriodsPage,
     AsyncListJobResultsPage,
     AsyncListJobsPage,
     AsyncListMembersPage,
     AsyncListObservationsPage,
+    AsyncListSchedulesPage,
     AsyncListSnapshotsPage,
     AsyncReadActorFacetPage,
     AsyncSearchActorsPage,
@@ -76,16 +78,19 @@ from gitcontribute.views import (
     ListJobsPage,
     ListMembersPage,
     ListObservationsPage,
+    ListSchedulesPage,
     ListSnapshotsPage,
     LoginPin,
     NameSnapshotResponse,
     PruneResponse,
     ReadActorFacetPage,
+    RemoveScheduleResponse,
     RemoveSnapshotNameResponse,
     SearchActorsPage,
     SearchActorsRequest,
     SearchContributionsPage,
     SearchUsersResponse,
+    StartJobRequest,
     StartJobResponse,
     SummarizeContributionsPage,
     SyncActorsResponse,
@@ -146,6 +151,9 @@ _LIST_JOBS = Method("SyncService", "ListJobs", pb.ListJobsRequest, is_read=True)
 _LIST_JOB_RESULTS = Method("SyncService", "ListJobResults", pb.ListJobResultsRequest, is_read=True)
 _WATCH_JOB = Method("SyncService", "WatchJob", pb.WatchJobRequest, is_read=False)
 _CANCEL_JOB = Method("SyncService", "CancelJob", pb.CancelJobRequest, is_read=False)
+_ADD_SCHEDULE = Method("SyncService", "AddSchedule", pb.AddScheduleRequest, is_read=False)
+_LIST_SCHEDULES = Method("SyncService", "ListSchedules", pb.ListSchedulesRequest, is_read=True)
+_REMOVE_SCHEDULE = Method("SyncService", "RemoveSchedule", pb.RemoveScheduleRequest, is_read=False)
 METHODS = (
     _GET_ACTORS,
     _SEARCH_ACTORS,
@@ -183,6 +191,9 @@ METHODS = (
     _LIST_JOB_RESULTS,
     _WATCH_JOB,
     _CANCEL_JOB,
+    _ADD_SCHEDULE,
+    _LIST_SCHEDULES,
+    _REMOVE_SCHEDULE,
 )
 
 
@@ -348,6 +359,60 @@ class SearchActorsFields(TypedDict, total=False):
     """Default 50, at most 1,000. A page of large items may be shorter."""
     include_total: bool | None
     """Also count all the items."""
+
+
+class StartJobFields(TypedDict, total=False):
+    """A sync of many accounts, or of projects. Give exactly one of `accounts`, `github_search`, `corpus_query` and
+    `projects`. `members` may go with `accounts`, or stand for it.
+    """
+
+    accounts: str | Iterable[str] | None
+    """Up to 1,000,000 logins (any case, `@x`, profile URLs), actor keys, `github:id:<number>` or pinned
+    `<login>=<number>`. Repeats count once.
+    """
+    github_search: str | None
+    """Every match of this GitHub user search, such as `location:Berlin`, past GitHub's cap of 1,000."""
+    corpus_query: SearchActorsFields | SearchActorsRequest | None
+    """Every actor that this query finds at its snapshot, or else at the latest. It takes no cursor."""
+    facets: Facet | FacetText | Iterable[Facet | FacetText] | None
+    """With none, and no `default_facets`: check identity alone."""
+    start: datetime | str | None
+    """For contributions, required unless `period` is given: the first instant. It must have passed."""
+    end: datetime | str | None
+    """For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which a sync
+    can be complete. More than a year is cut at each New Year, in UTC.
+    """
+    organization_node_id: str | None
+    """For contributions: only those in this organization, by node ID or key (`github:login:<login>` too)."""
+    max_age: timedelta | None
+    """Skip what was observed completely, in the same scope, this recently. Default: skip nothing."""
+    request_id: str | None
+    """Makes the call safe to repeat: the same request with this ID gives the same job, and any other is refused."""
+    default_facets: bool | None
+    """Also read the usual facets, as far as the server's GitHub token allows. Contributions are not among them."""
+    period: str | None
+    """Instead of `start` and `end`, in UTC: `2025`, `2025Q1`, `2025-03`, `2025-01-01..2025-03-31`, or one that is
+    worked out when the job starts, and so is the same in a repeat: `90d`, `12m`, `last-month`, `2025..`.
+    """
+    not_observed_for: timedelta | None
+    """Instead of the `observed_before` of `corpus_query`: this long before the job starts. It is the same in a
+    repeat.
+    """
+    projects: str | Iterable[str] | None
+    """Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are optional, and there
+    are no facets. The job counts each as one of its accounts.
+    """
+    include_private: bool | None
+    """For projects: also read the private repositories that the token sees. Needs a caller who may see the viewer
+    scope.
+    """
+    full: bool | None
+    """For projects: read the span again, not only what moved. This finds deleted comments."""
+    members: str | Iterable[str] | None
+    """Up to 100, each `ORG` or `ORG/TEAM`: its people, as GitHub lists them when the job runs. A list that may be
+    short makes the job partial, and one that cannot be had makes it fail. Needs a caller who may see the viewer
+    scope.
+    """
 
 
 class Corpus:
@@ -2217,11 +2282,12 @@ class GitHub:
         max_age: timedelta | None = None,
         request_id: str | None = None,
         default_facets: bool | None = None,
-        last_days: int | None = None,
+        period: str | None = None,
         not_observed_for: timedelta | None = None,
         projects: str | Iterable[str] | None = None,
         include_private: bool | None = None,
         full: bool | None = None,
+        members: str | Iterable[str] | None = None,
         timeout: float | timedelta | None = None,
     ) -> StartJobResponse:
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it
@@ -2235,7 +2301,7 @@ class GitHub:
             corpus_query: Every actor that this query finds at its snapshot, or else at the latest. It takes no
                 cursor.
             facets: With none, and no `default_facets`: check identity alone.
-            start: For contributions, required unless `last_days` is given: the first instant. It must have passed.
+            start: For contributions, required unless `period` is given: the first instant. It must have passed.
             end: For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which
                 a sync can be complete. More than a year is cut at each New Year, in UTC.
             organization_node_id: For contributions: only those in this organization, by node ID or key
@@ -2245,8 +2311,9 @@ class GitHub:
                 is refused.
             default_facets: Also read the usual facets, as far as the server's GitHub token allows. Contributions are
                 not among them.
-            last_days: Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is
-                the same in a repeat.
+            period: Instead of `start` and `end`, in UTC: `2025`, `2025Q1`, `2025-03`, `2025-01-01..2025-03-31`, or
+                one that is worked out when the job starts, and so is the same in a repeat: `90d`, `12m`, `last-
+                month`, `2025..`.
             not_observed_for: Instead of the `observed_before` of `corpus_query`: this long before the job starts. It
                 is the same in a repeat.
             projects: Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are
@@ -2254,6 +2321,9 @@ class GitHub:
             include_private: For projects: also read the private repositories that the token sees. Needs a caller who
                 may see the viewer scope.
             full: For projects: read the span again, not only what moved. This finds deleted comments.
+            members: Up to 100, each `ORG` or `ORG/TEAM`: its people, as GitHub lists them when the job runs. A list
+                that may be short makes the job partial, and one that cannot be had makes it fail. Needs a caller who
+                may see the viewer scope.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(
@@ -2270,11 +2340,12 @@ class GitHub:
                 "max_age": max_age,
                 "request_id": request_id,
                 "default_facets": default_facets,
-                "last_days": last_days,
+                "period": period,
                 "not_observed_for": not_observed_for,
                 "projects": projects,
                 "include_private": include_private,
                 "full": full,
+                "members": members,
             },
             timeout,
         )
@@ -2360,6 +2431,70 @@ class GitHub:
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.unary(_CANCEL_JOB, CancelJobResponse, {"id": id}, timeout)
+
+    def add_schedule(
+        self,
+        name: str | None = None,
+        *,
+        every: timedelta | None = None,
+        request: StartJobFields | StartJobRequest | None = None,
+        first_run_at: datetime | str | None = None,
+        replace: bool | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AddScheduleResponse:
+        """Has `gitcontribute serve` start a job at a fixed interval: once among all replicas, and never while the
+        last one runs. Runs that were missed are made up by one.
+
+        Args:
+            name: Required: a letter, then up to 62 letters, digits, `.`, `_` or `-`. Case is ignored.
+            every: Required: the time between two runs, in whole seconds, at most 366 days.
+            request: Required: what each run asks for, with no `request_id`. Its `period` and `not_observed_for` are
+                worked out anew for each run, as is the snapshot of a `corpus_query` that names none.
+            first_run_at: When the first run is due, which fixes the times of the others. Default: now.
+            replace: Take the place of a schedule of that name. Without `first_run_at`, one of the same interval keeps
+                its times.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.unary(
+            _ADD_SCHEDULE,
+            AddScheduleResponse,
+            {"name": name, "every": every, "request": request, "first_run_at": first_run_at, "replace": replace},
+            timeout,
+        )
+
+    def list_schedules(
+        self,
+        cursor: Cursor | str | None = None,
+        *,
+        page_size: int | None = None,
+        include_total: bool | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> ListSchedulesPage:
+        """Lists schedules, each with its next run, last job and last success.
+
+        Args:
+            cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
+            page_size: Default 50, at most 1,000.
+            include_total: Also count all the items.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.page(
+            _LIST_SCHEDULES,
+            ListSchedulesPage,
+            {"cursor": cursor, "page_size": page_size, "include_total": include_total},
+            timeout,
+        )
+
+    def remove_schedule(
+        self, name: str | None = None, *, timeout: float | timedelta | None = None
+    ) -> RemoveScheduleResponse:
+        """Removes a schedule. Its jobs stay.
+
+        Args:
+            name: Its name.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.unary(_REMOVE_SCHEDULE, RemoveScheduleResponse, {"name": name}, timeout)
 
 
 class AsyncGitHub:
@@ -2753,11 +2888,12 @@ class AsyncGitHub:
         max_age: timedelta | None = None,
         request_id: str | None = None,
         default_facets: bool | None = None,
-        last_days: int | None = None,
+        period: str | None = None,
         not_observed_for: timedelta | None = None,
         projects: str | Iterable[str] | None = None,
         include_private: bool | None = None,
         full: bool | None = None,
+        members: str | Iterable[str] | None = None,
         timeout: float | timedelta | None = None,
     ) -> StartJobResponse:
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it
@@ -2771,7 +2907,7 @@ class AsyncGitHub:
             corpus_query: Every actor that this query finds at its snapshot, or else at the latest. It takes no
                 cursor.
             facets: With none, and no `default_facets`: check identity alone.
-            start: For contributions, required unless `last_days` is given: the first instant. It must have passed.
+            start: For contributions, required unless `period` is given: the first instant. It must have passed.
             end: For contributions: the first instant after them. Default: the start of yesterday in UTC, up to which
                 a sync can be complete. More than a year is cut at each New Year, in UTC.
             organization_node_id: For contributions: only those in this organization, by node ID or key
@@ -2781,8 +2917,9 @@ class AsyncGitHub:
                 is refused.
             default_facets: Also read the usual facets, as far as the server's GitHub token allows. Contributions are
                 not among them.
-            last_days: Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is
-                the same in a repeat.
+            period: Instead of `start` and `end`, in UTC: `2025`, `2025Q1`, `2025-03`, `2025-01-01..2025-03-31`, or
+                one that is worked out when the job starts, and so is the same in a repeat: `90d`, `12m`, `last-
+                month`, `2025..`.
             not_observed_for: Instead of the `observed_before` of `corpus_query`: this long before the job starts. It
                 is the same in a repeat.
             projects: Up to 100, each `OWNER` or `OWNER/NAME`, read as by SyncProjects: `start` and `end` are
@@ -2790,6 +2927,9 @@ class AsyncGitHub:
             include_private: For projects: also read the private repositories that the token sees. Needs a caller who
                 may see the viewer scope.
             full: For projects: read the span again, not only what moved. This finds deleted comments.
+            members: Up to 100, each `ORG` or `ORG/TEAM`: its people, as GitHub lists them when the job runs. A list
+                that may be short makes the job partial, and one that cannot be had makes it fail. Needs a caller who
+                may see the viewer scope.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(
@@ -2806,11 +2946,12 @@ class AsyncGitHub:
                 "max_age": max_age,
                 "request_id": request_id,
                 "default_facets": default_facets,
-                "last_days": last_days,
+                "period": period,
                 "not_observed_for": not_observed_for,
                 "projects": projects,
                 "include_private": include_private,
                 "full": full,
+                "members": members,
             },
             timeout,
         )
@@ -2896,3 +3037,67 @@ class AsyncGitHub:
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.unary(_CANCEL_JOB, CancelJobResponse, {"id": id}, timeout)
+
+    async def add_schedule(
+        self,
+        name: str | None = None,
+        *,
+        every: timedelta | None = None,
+        request: StartJobFields | StartJobRequest | None = None,
+        first_run_at: datetime | str | None = None,
+        replace: bool | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AddScheduleResponse:
+        """Has `gitcontribute serve` start a job at a fixed interval: once among all replicas, and never while the
+        last one runs. Runs that were missed are made up by one.
+
+        Args:
+            name: Required: a letter, then up to 62 letters, digits, `.`, `_` or `-`. Case is ignored.
+            every: Required: the time between two runs, in whole seconds, at most 366 days.
+            request: Required: what each run asks for, with no `request_id`. Its `period` and `not_observed_for` are
+                worked out anew for each run, as is the snapshot of a `corpus_query` that names none.
+            first_run_at: When the first run is due, which fixes the times of the others. Default: now.
+            replace: Take the place of a schedule of that name. Without `first_run_at`, one of the same interval keeps
+                its times.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.unary(
+            _ADD_SCHEDULE,
+            AddScheduleResponse,
+            {"name": name, "every": every, "request": request, "first_run_at": first_run_at, "replace": replace},
+            timeout,
+        )
+
+    async def list_schedules(
+        self,
+        cursor: Cursor | str | None = None,
+        *,
+        page_size: int | None = None,
+        include_total: bool | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> AsyncListSchedulesPage:
+        """Lists schedules, each with its next run, last job and last success.
+
+        Args:
+            cursor: The `next_cursor` of the page before. Only `page_size` and `include_total` may change with it.
+            page_size: Default 50, at most 1,000.
+            include_total: Also count all the items.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.page(
+            _LIST_SCHEDULES,
+            AsyncListSchedulesPage,
+            {"cursor": cursor, "page_size": page_size, "include_total": include_total},
+            timeout,
+        )
+
+    async def remove_schedule(
+        self, name: str | None = None, *, timeout: float | timedelta | None = None
+    ) -> RemoveScheduleResponse:
+        """Removes a schedule. Its jobs stay.
+
+        Args:
+            name: Its name.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.unary(_REMOVE_SCHEDULE, RemoveScheduleResponse, {"name": name}, timeout)

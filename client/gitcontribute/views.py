@@ -336,6 +336,28 @@ class ActorSummary(View[pb.ActorSummary]):
         return self._message.login
 
 
+class AddScheduleResponse(View[pb.AddScheduleResponse]):
+    """The schedule that was added."""
+
+    __slots__ = ()
+    _fields = ("schedule", "has_server", "forgotten_accounts")
+
+    @property
+    def schedule(self) -> Schedule | None:
+        """It is stored, and outlives the server."""
+        return Schedule(self._message.schedule) if self._message.HasField("schedule") else None
+
+    @property
+    def has_server(self) -> bool:
+        """Whether `gitcontribute serve` runs on this corpus. Nothing else runs schedules."""
+        return self._message.has_server
+
+    @property
+    def forgotten_accounts(self) -> int:
+        """How many of the accounts were not stored, as they were forgotten."""
+        return self._message.forgotten_accounts
+
+
 class Attempt(View[pb.Attempt]):
     """A read that fell short."""
 
@@ -1591,6 +1613,8 @@ class Job(View[pb.Job]):
         "request",
         "waits_for",
         "project_progress",
+        "schedule",
+        "scheduled_for",
     )
 
     @property
@@ -1679,6 +1703,16 @@ class Job(View[pb.Job]):
     def project_progress(self) -> float | None:
         """Set only for a job of projects: an estimate of how much of its reading is done, from 0 to 1."""
         return self._message.project_progress.value if self._message.HasField("project_progress") else None
+
+    @property
+    def schedule(self) -> str:
+        """The schedule that started it, if one did."""
+        return self._message.schedule
+
+    @property
+    def scheduled_for(self) -> datetime | None:
+        """With `schedule`: the time at which this run was due."""
+        return to_datetime(self._message.scheduled_for) if self._message.HasField("scheduled_for") else None
 
 
 class JobCount(View[pb.JobCount]):
@@ -1947,6 +1981,33 @@ class ListObservationsResponse(View[pb.ListObservationsResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+
+class ListSchedulesResponse(View[pb.ListSchedulesResponse]):
+    """A page of schedules, as they stand now."""
+
+    __slots__ = ()
+    _fields = ("items", "next_cursor", "total", "has_server")
+
+    @property
+    def items(self) -> Sequence[Schedule]:
+        """By name."""
+        return Rows(Schedule, self._message.items)
+
+    @property
+    def next_cursor(self) -> Cursor | None:
+        """Continues the list. Only an empty one means the end."""
+        return Cursor._from_server(self._message.next_cursor) if self._message.next_cursor else None
+
+    @property
+    def total(self) -> int | None:
+        """The number of all the items, on `include_total`."""
+        return self._message.total.value if self._message.HasField("total") else None
+
+    @property
+    def has_server(self) -> bool | None:
+        """Whether `gitcontribute serve` runs on this corpus. Null for a page with no items."""
+        return self._message.has_server.value if self._message.HasField("has_server") else None
 
 
 class ListSnapshotsResponse(View[pb.ListSnapshotsResponse]):
@@ -2606,6 +2667,18 @@ class ReadActorFacetResponse(View[pb.ReadActorFacetResponse]):
         return SnapshotToken._from_server(self._message.snapshot)
 
 
+class RemoveScheduleResponse(View[pb.RemoveScheduleResponse]):
+    """The schedule that was removed."""
+
+    __slots__ = ()
+    _fields = ("schedule",)
+
+    @property
+    def schedule(self) -> Schedule | None:
+        """As it last stood. A job of it that is running goes on."""
+        return Schedule(self._message.schedule) if self._message.HasField("schedule") else None
+
+
 class RemoveSnapshotNameResponse(View[pb.RemoveSnapshotNameResponse]):
     """The snapshot that had the name."""
 
@@ -2759,6 +2832,78 @@ class RuleGap(View[pb.RuleGap]):
     @property
     def detail(self) -> str:
         """Why, in words."""
+        return self._message.detail
+
+
+class Schedule(View[pb.Schedule]):
+    """A job that is started again and again."""
+
+    __slots__ = ()
+    _fields = (
+        "name",
+        "every",
+        "request",
+        "accounts",
+        "added_at",
+        "next_run_at",
+        "last_job",
+        "last_success_at",
+        "reason",
+        "detail",
+    )
+
+    @property
+    def name(self) -> str:
+        """What names it, in lower case."""
+        return self._message.name
+
+    @property
+    def every(self) -> timedelta | None:
+        """The time between two runs."""
+        return self._message.every.ToTimedelta() if self._message.HasField("every") else None
+
+    @property
+    def request(self) -> StartJobRequest:
+        """What each run asks for, as it was given but without `accounts`."""
+        return StartJobRequest(self._message.request)
+
+    @property
+    def accounts(self) -> int:
+        """How many `accounts` it was given. Those of `members`, a search or a query are found by each run."""
+        return self._message.accounts
+
+    @property
+    def added_at(self) -> datetime | None:
+        """When it was added, or last replaced."""
+        return to_datetime(self._message.added_at) if self._message.HasField("added_at") else None
+
+    @property
+    def next_run_at(self) -> datetime | None:
+        """When its next run is due. In the past while no server runs, or its last job still does. Null if it has
+        stopped for good, for its `reason`.
+        """
+        return to_datetime(self._message.next_run_at) if self._message.HasField("next_run_at") else None
+
+    @property
+    def last_job(self) -> Job | None:
+        """Its latest job, as it stands now. Null before the first."""
+        return Job(self._message.last_job) if self._message.HasField("last_job") else None
+
+    @property
+    def last_success_at(self) -> datetime | None:
+        """When a job of it last ran to its end with nothing `failed` or `retryable`. An account that is not found
+        is no failure. Null if none has.
+        """
+        return to_datetime(self._message.last_success_at) if self._message.HasField("last_success_at") else None
+
+    @property
+    def reason(self) -> ErrorReason | None:
+        """Why its latest run could start no job, or why it has stopped."""
+        return _ERROR_REASON.get(self._message.reason)
+
+    @property
+    def detail(self) -> str:
+        """The same, in words."""
         return self._message.detail
 
 
@@ -3107,7 +3252,7 @@ class SocialAccount(View[pb.SocialAccount]):
 
 class StartJobRequest(View[pb.StartJobRequest]):
     """A sync of many accounts, or of projects. Give exactly one of `accounts`, `github_search`, `corpus_query` and
-    `projects`.
+    `projects`. `members` may go with `accounts`, or stand for it.
     """
 
     __slots__ = ()
@@ -3122,11 +3267,12 @@ class StartJobRequest(View[pb.StartJobRequest]):
         "max_age",
         "request_id",
         "default_facets",
-        "last_days",
+        "period",
         "not_observed_for",
         "projects",
         "include_private",
         "full",
+        "members",
     )
 
     @property
@@ -3153,7 +3299,7 @@ class StartJobRequest(View[pb.StartJobRequest]):
 
     @property
     def start(self) -> datetime | None:
-        """For contributions, required unless `last_days` is given: the first instant. It must have passed."""
+        """For contributions, required unless `period` is given: the first instant. It must have passed."""
         return to_datetime(self._message.start) if self._message.HasField("start") else None
 
     @property
@@ -3188,11 +3334,11 @@ class StartJobRequest(View[pb.StartJobRequest]):
         return self._message.default_facets
 
     @property
-    def last_days(self) -> int:
-        """Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is the same
-        in a repeat.
+    def period(self) -> str:
+        """Instead of `start` and `end`, in UTC: `2025`, `2025Q1`, `2025-03`, `2025-01-01..2025-03-31`, or one that
+        is worked out when the job starts, and so is the same in a repeat: `90d`, `12m`, `last-month`, `2025..`.
         """
-        return self._message.last_days
+        return self._message.period
 
     @property
     def not_observed_for(self) -> timedelta | None:
@@ -3219,6 +3365,14 @@ class StartJobRequest(View[pb.StartJobRequest]):
     def full(self) -> bool:
         """For projects: read the span again, not only what moved. This finds deleted comments."""
         return self._message.full
+
+    @property
+    def members(self) -> list[str]:
+        """Up to 100, each `ORG` or `ORG/TEAM`: its people, as GitHub lists them when the job runs. A list that may
+        be short makes the job partial, and one that cannot be had makes it fail. Needs a caller who may see the
+        viewer scope.
+        """
+        return list(self._message.members)
 
 
 class StartJobResponse(View[pb.StartJobResponse]):
@@ -3879,6 +4033,18 @@ class ListObservationsPage(ListObservationsResponse, Page[Observation]):
 
 class AsyncListObservationsPage(ListObservationsResponse, AsyncPage[Observation]):
     """A page of observations, latest first. Iterating it walks the later pages too."""
+
+    __slots__ = ()
+
+
+class ListSchedulesPage(ListSchedulesResponse, Page[Schedule]):
+    """A page of schedules, as they stand now. Iterating it walks the later pages too."""
+
+    __slots__ = ()
+
+
+class AsyncListSchedulesPage(ListSchedulesResponse, AsyncPage[Schedule]):
+    """A page of schedules, as they stand now. Iterating it walks the later pages too."""
 
     __slots__ = ()
 

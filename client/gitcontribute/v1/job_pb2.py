@@ -32,7 +32,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from google.protobuf import wrappers_pb2 as google_dot_protobuf_dot_wrappers__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agitcontribute/v1/job.proto\x12\x10gitcontribute.v1\x1a\x1cgitcontribute/v1/actor.proto\x1a\x1dgitcontribute/v1/common.proto\x1a\x1dgitcontribute/v1/errors.proto\x1a\x1egitcontribute/v1/project.proto\x1a\x1bgitcontribute/v1/sync.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xeb\x03\n\x0fStartJobRequest\x12\x10\n\x08\x61\x63\x63ounts\x18\x01 \x03(\t\x12\x15\n\rgithub_search\x18\x02 \x01(\t\x12;\n\x0c\x63orpus_query\x18\x03 \x01(\x0b\x32%.gitcontribute.v1.SearchActorsRequest\x12\'\n\x06\x66\x61\x63\x65ts\x18\x04 \x03(\x0e\x32\x17.gitcontribute.v1.Facet\x12)\n\x05start\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1c\n\x14organization_node_id\x18\x07 \x01(\t\x12*\n\x07max_age\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x12\n\nrequest_id\x18\t \x01(\t\x12\x16\n\x0e\x64\x65\x66\x61ult_facets\x18\n \x01(\x08\x12\x11\n\tlast_days\x18\x0b \x01(\x05\x12\x33\n\x10not_observed_for\x18\x0c \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x10\n\x08projects\x18\r \x03(\t\x12\x17\n\x0finclude_private\x18\x0e \x01(\x08\x12\x0c\n\x04\x66ull\x18\x0f \x01(\x08\"\xcb\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12)\n\x05state\x18\x02 \x01(\x0e\x32\x1a.gitcontribute.v1.JobState\x12-\n\x06reason\x18\x03 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12,\n\x08retry_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x61\x63\x63ounts\x18\x06 \x01(\x03\x12\x11\n\tis_listed\x18\x07 \x01(\x08\x12,\n\x07matches\x18\x08 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12\x0c\n\x04\x64one\x18\t \x01(\x03\x12*\n\x06\x63ounts\x18\n \x03(\x0b\x32\x1a.gitcontribute.v1.JobCount\x12&\n\x05usage\x18\x0b \x01(\x0b\x32\x17.gitcontribute.v1.Usage\x12\x0e\n\x06\x61\x64vice\x18\x0c \x03(\t\x12.\n\nstarted_at\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nded_at\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x07request\x18\x0f \x01(\x0b\x32!.gitcontribute.v1.StartJobRequest\x12\x11\n\twaits_for\x18\x10 \x01(\t\x12\x36\n\x10project_progress\x18\x11 \x01(\x0b\x32\x1c.google.protobuf.DoubleValue\"J\n\x08JobCount\x12,\n\x06status\x18\x01 \x01(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12\x10\n\x08\x61\x63\x63ounts\x18\x02 \x01(\x03\"\x83\x02\n\tJobResult\x12\x0b\n\x03ref\x18\x01 \x01(\t\x12,\n\x06status\x18\x02 \x01(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12\x11\n\tactor_key\x18\x03 \x01(\t\x12\r\n\x05login\x18\x04 \x01(\t\x12\x39\n\x0fidentity_change\x18\x05 \x01(\x0e\x32 .gitcontribute.v1.IdentityChange\x12(\n\x05reads\x18\x06 \x03(\x0b\x32\x19.gitcontribute.v1.JobRead\x12\x34\n\x07project\x18\x07 \x01(\x0b\x32#.gitcontribute.v1.ProjectSyncResult\"\xca\x01\n\x07JobRead\x12&\n\x05\x66\x61\x63\x65t\x18\x01 \x01(\x0e\x32\x17.gitcontribute.v1.Facet\x12*\n\x06period\x18\x02 \x01(\x0b\x32\x1a.gitcontribute.v1.Interval\x12,\n\x06status\x18\x03 \x01(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12-\n\x06reason\x18\x04 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\"6\n\x10StartJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"4\n\x0eGetJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job\"v\n\x0fListJobsRequest\x12)\n\x05state\x18\x01 \x01(\x0e\x32\x1a.gitcontribute.v1.JobState\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x15\n\rinclude_total\x18\x04 \x01(\x08\"y\n\x10ListJobsResponse\x12$\n\x05items\x18\x01 \x03(\x0b\x32\x15.gitcontribute.v1.Job\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\x12*\n\x05total\x18\x03 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\"\x8d\x01\n\x15ListJobResultsRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12.\n\x08statuses\x18\x02 \x03(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x15\n\rinclude_total\x18\x05 \x01(\x08\"\x85\x01\n\x16ListJobResultsResponse\x12*\n\x05items\x18\x01 \x03(\x0b\x32\x1b.gitcontribute.v1.JobResult\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\x12*\n\x05total\x18\x03 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"6\n\x10WatchJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"7\n\x11\x43\x61ncelJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job*\x9a\x01\n\x08JobState\x12\x19\n\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11JOB_STATE_RUNNING\x10\x01\x12\x16\n\x12JOB_STATE_COMPLETE\x10\x02\x12\x15\n\x11JOB_STATE_PARTIAL\x10\x03\x12\x14\n\x10JOB_STATE_FAILED\x10\x04\x12\x17\n\x13JOB_STATE_CANCELLED\x10\x05\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agitcontribute/v1/job.proto\x12\x10gitcontribute.v1\x1a\x1cgitcontribute/v1/actor.proto\x1a\x1dgitcontribute/v1/common.proto\x1a\x1dgitcontribute/v1/errors.proto\x1a\x1egitcontribute/v1/project.proto\x1a\x1bgitcontribute/v1/sync.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xf9\x03\n\x0fStartJobRequest\x12\x10\n\x08\x61\x63\x63ounts\x18\x01 \x03(\t\x12\x15\n\rgithub_search\x18\x02 \x01(\t\x12;\n\x0c\x63orpus_query\x18\x03 \x01(\x0b\x32%.gitcontribute.v1.SearchActorsRequest\x12\'\n\x06\x66\x61\x63\x65ts\x18\x04 \x03(\x0e\x32\x17.gitcontribute.v1.Facet\x12)\n\x05start\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1c\n\x14organization_node_id\x18\x07 \x01(\t\x12*\n\x07max_age\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x12\n\nrequest_id\x18\t \x01(\t\x12\x16\n\x0e\x64\x65\x66\x61ult_facets\x18\n \x01(\x08\x12\x0e\n\x06period\x18\x0b \x01(\t\x12\x33\n\x10not_observed_for\x18\x0c \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x10\n\x08projects\x18\r \x03(\t\x12\x17\n\x0finclude_private\x18\x0e \x01(\x08\x12\x0c\n\x04\x66ull\x18\x0f \x01(\x08\x12\x0f\n\x07members\x18\x10 \x03(\t\"\x90\x05\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12)\n\x05state\x18\x02 \x01(\x0e\x32\x1a.gitcontribute.v1.JobState\x12-\n\x06reason\x18\x03 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12,\n\x08retry_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x61\x63\x63ounts\x18\x06 \x01(\x03\x12\x11\n\tis_listed\x18\x07 \x01(\x08\x12,\n\x07matches\x18\x08 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12\x0c\n\x04\x64one\x18\t \x01(\x03\x12*\n\x06\x63ounts\x18\n \x03(\x0b\x32\x1a.gitcontribute.v1.JobCount\x12&\n\x05usage\x18\x0b \x01(\x0b\x32\x17.gitcontribute.v1.Usage\x12\x0e\n\x06\x61\x64vice\x18\x0c \x03(\t\x12.\n\nstarted_at\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nded_at\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x07request\x18\x0f \x01(\x0b\x32!.gitcontribute.v1.StartJobRequest\x12\x11\n\twaits_for\x18\x10 \x01(\t\x12\x36\n\x10project_progress\x18\x11 \x01(\x0b\x32\x1c.google.protobuf.DoubleValue\x12\x10\n\x08schedule\x18\x12 \x01(\t\x12\x31\n\rscheduled_for\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"J\n\x08JobCount\x12,\n\x06status\x18\x01 \x01(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12\x10\n\x08\x61\x63\x63ounts\x18\x02 \x01(\x03\"\x83\x02\n\tJobResult\x12\x0b\n\x03ref\x18\x01 \x01(\t\x12,\n\x06status\x18\x02 \x01(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12\x11\n\tactor_key\x18\x03 \x01(\t\x12\r\n\x05login\x18\x04 \x01(\t\x12\x39\n\x0fidentity_change\x18\x05 \x01(\x0e\x32 .gitcontribute.v1.IdentityChange\x12(\n\x05reads\x18\x06 \x03(\x0b\x32\x19.gitcontribute.v1.JobRead\x12\x34\n\x07project\x18\x07 \x01(\x0b\x32#.gitcontribute.v1.ProjectSyncResult\"\xca\x01\n\x07JobRead\x12&\n\x05\x66\x61\x63\x65t\x18\x01 \x01(\x0e\x32\x17.gitcontribute.v1.Facet\x12*\n\x06period\x18\x02 \x01(\x0b\x32\x1a.gitcontribute.v1.Interval\x12,\n\x06status\x18\x03 \x01(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12-\n\x06reason\x18\x04 \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\"6\n\x10StartJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"4\n\x0eGetJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job\"v\n\x0fListJobsRequest\x12)\n\x05state\x18\x01 \x01(\x0e\x32\x1a.gitcontribute.v1.JobState\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x15\n\rinclude_total\x18\x04 \x01(\x08\"y\n\x10ListJobsResponse\x12$\n\x05items\x18\x01 \x03(\x0b\x32\x15.gitcontribute.v1.Job\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\x12*\n\x05total\x18\x03 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\"\x8d\x01\n\x15ListJobResultsRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12.\n\x08statuses\x18\x02 \x03(\x0e\x32\x1c.gitcontribute.v1.SyncStatus\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x15\n\rinclude_total\x18\x05 \x01(\x08\"\x85\x01\n\x16ListJobResultsResponse\x12*\n\x05items\x18\x01 \x03(\x0b\x32\x1b.gitcontribute.v1.JobResult\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\x12*\n\x05total\x18\x03 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"6\n\x10WatchJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"7\n\x11\x43\x61ncelJobResponse\x12\"\n\x03job\x18\x01 \x01(\x0b\x32\x15.gitcontribute.v1.Job*\x9a\x01\n\x08JobState\x12\x19\n\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11JOB_STATE_RUNNING\x10\x01\x12\x16\n\x12JOB_STATE_COMPLETE\x10\x02\x12\x15\n\x11JOB_STATE_PARTIAL\x10\x03\x12\x14\n\x10JOB_STATE_FAILED\x10\x04\x12\x17\n\x13JOB_STATE_CANCELLED\x10\x05\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,38 +40,38 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gitcontribute.v1.job_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z gitcontribute/v1;gitcontributev1'
-  _globals['_JOBSTATE']._serialized_start=2764
-  _globals['_JOBSTATE']._serialized_end=2918
+  _globals['_JOBSTATE']._serialized_start=2847
+  _globals['_JOBSTATE']._serialized_end=3001
   _globals['_STARTJOBREQUEST']._serialized_start=299
-  _globals['_STARTJOBREQUEST']._serialized_end=790
-  _globals['_JOB']._serialized_start=793
-  _globals['_JOB']._serialized_end=1380
-  _globals['_JOBCOUNT']._serialized_start=1382
-  _globals['_JOBCOUNT']._serialized_end=1456
-  _globals['_JOBRESULT']._serialized_start=1459
-  _globals['_JOBRESULT']._serialized_end=1718
-  _globals['_JOBREAD']._serialized_start=1721
-  _globals['_JOBREAD']._serialized_end=1923
-  _globals['_STARTJOBRESPONSE']._serialized_start=1925
-  _globals['_STARTJOBRESPONSE']._serialized_end=1979
-  _globals['_GETJOBREQUEST']._serialized_start=1981
-  _globals['_GETJOBREQUEST']._serialized_end=2008
-  _globals['_GETJOBRESPONSE']._serialized_start=2010
-  _globals['_GETJOBRESPONSE']._serialized_end=2062
-  _globals['_LISTJOBSREQUEST']._serialized_start=2064
-  _globals['_LISTJOBSREQUEST']._serialized_end=2182
-  _globals['_LISTJOBSRESPONSE']._serialized_start=2184
-  _globals['_LISTJOBSRESPONSE']._serialized_end=2305
-  _globals['_LISTJOBRESULTSREQUEST']._serialized_start=2308
-  _globals['_LISTJOBRESULTSREQUEST']._serialized_end=2449
-  _globals['_LISTJOBRESULTSRESPONSE']._serialized_start=2452
-  _globals['_LISTJOBRESULTSRESPONSE']._serialized_end=2585
-  _globals['_WATCHJOBREQUEST']._serialized_start=2587
-  _globals['_WATCHJOBREQUEST']._serialized_end=2616
-  _globals['_WATCHJOBRESPONSE']._serialized_start=2618
-  _globals['_WATCHJOBRESPONSE']._serialized_end=2672
-  _globals['_CANCELJOBREQUEST']._serialized_start=2674
-  _globals['_CANCELJOBREQUEST']._serialized_end=2704
-  _globals['_CANCELJOBRESPONSE']._serialized_start=2706
-  _globals['_CANCELJOBRESPONSE']._serialized_end=2761
+  _globals['_STARTJOBREQUEST']._serialized_end=804
+  _globals['_JOB']._serialized_start=807
+  _globals['_JOB']._serialized_end=1463
+  _globals['_JOBCOUNT']._serialized_start=1465
+  _globals['_JOBCOUNT']._serialized_end=1539
+  _globals['_JOBRESULT']._serialized_start=1542
+  _globals['_JOBRESULT']._serialized_end=1801
+  _globals['_JOBREAD']._serialized_start=1804
+  _globals['_JOBREAD']._serialized_end=2006
+  _globals['_STARTJOBRESPONSE']._serialized_start=2008
+  _globals['_STARTJOBRESPONSE']._serialized_end=2062
+  _globals['_GETJOBREQUEST']._serialized_start=2064
+  _globals['_GETJOBREQUEST']._serialized_end=2091
+  _globals['_GETJOBRESPONSE']._serialized_start=2093
+  _globals['_GETJOBRESPONSE']._serialized_end=2145
+  _globals['_LISTJOBSREQUEST']._serialized_start=2147
+  _globals['_LISTJOBSREQUEST']._serialized_end=2265
+  _globals['_LISTJOBSRESPONSE']._serialized_start=2267
+  _globals['_LISTJOBSRESPONSE']._serialized_end=2388
+  _globals['_LISTJOBRESULTSREQUEST']._serialized_start=2391
+  _globals['_LISTJOBRESULTSREQUEST']._serialized_end=2532
+  _globals['_LISTJOBRESULTSRESPONSE']._serialized_start=2535
+  _globals['_LISTJOBRESULTSRESPONSE']._serialized_end=2668
+  _globals['_WATCHJOBREQUEST']._serialized_start=2670
+  _globals['_WATCHJOBREQUEST']._serialized_end=2699
+  _globals['_WATCHJOBRESPONSE']._serialized_start=2701
+  _globals['_WATCHJOBRESPONSE']._serialized_end=2755
+  _globals['_CANCELJOBREQUEST']._serialized_start=2757
+  _globals['_CANCELJOBREQUEST']._serialized_end=2787
+  _globals['_CANCELJOBRESPONSE']._serialized_start=2789
+  _globals['_CANCELJOBRESPONSE']._serialized_end=2844
 # @@protoc_insertion_point(module_scope)

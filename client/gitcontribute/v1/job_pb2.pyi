@@ -66,7 +66,7 @@ Global___JobState: _TypeAlias = JobState  # noqa: Y015
 @_typing.final
 class StartJobRequest(_message.Message):
     """A sync of many accounts, or of projects. Give exactly one of `accounts`, `github_search`, `corpus_query` and
-    `projects`.
+    `projects`. `members` may go with `accounts`, or stand for it.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -81,11 +81,12 @@ class StartJobRequest(_message.Message):
     MAX_AGE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     DEFAULT_FACETS_FIELD_NUMBER: _builtins.int
-    LAST_DAYS_FIELD_NUMBER: _builtins.int
+    PERIOD_FIELD_NUMBER: _builtins.int
     NOT_OBSERVED_FOR_FIELD_NUMBER: _builtins.int
     PROJECTS_FIELD_NUMBER: _builtins.int
     INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
     FULL_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
     github_search: _builtins.str
     """Every match of this GitHub user search, such as `location:Berlin`, past GitHub's cap of 1,000."""
     organization_node_id: _builtins.str
@@ -94,8 +95,10 @@ class StartJobRequest(_message.Message):
     """Makes the call safe to repeat: the same request with this ID gives the same job, and any other is refused."""
     default_facets: _builtins.bool
     """Also read the usual facets, as far as the server's GitHub token allows. Contributions are not among them."""
-    last_days: _builtins.int
-    """Instead of `start`: so many days before `end`. Unlike a time worked out from the clock, it is the same in a repeat."""
+    period: _builtins.str
+    """Instead of `start` and `end`, in UTC: `2025`, `2025Q1`, `2025-03`, `2025-01-01..2025-03-31`, or one that is worked
+    out when the job starts, and so is the same in a repeat: `90d`, `12m`, `last-month`, `2025..`.
+    """
     include_private: _builtins.bool
     """For projects: also read the private repositories that the token sees. Needs a caller who may see the viewer scope."""
     full: _builtins.bool
@@ -116,7 +119,7 @@ class StartJobRequest(_message.Message):
 
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
-        """For contributions, required unless `last_days` is given: the first instant. It must have passed."""
+        """For contributions, required unless `period` is given: the first instant. It must have passed."""
 
     @_builtins.property
     def end(self) -> _timestamp_pb2.Timestamp:
@@ -138,6 +141,12 @@ class StartJobRequest(_message.Message):
         facets. The job counts each as one of its accounts.
         """
 
+    @_builtins.property
+    def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `ORG` or `ORG/TEAM`: its people, as GitHub lists them when the job runs. A list that may be short
+        makes the job partial, and one that cannot be had makes it fail. Needs a caller who may see the viewer scope.
+        """
+
     def __init__(
         self,
         *,
@@ -151,15 +160,16 @@ class StartJobRequest(_message.Message):
         max_age: _duration_pb2.Duration | None = ...,
         request_id: _builtins.str = ...,
         default_facets: _builtins.bool = ...,
-        last_days: _builtins.int = ...,
+        period: _builtins.str = ...,
         not_observed_for: _duration_pb2.Duration | None = ...,
         projects: _abc.Iterable[_builtins.str] | None = ...,
         include_private: _builtins.bool = ...,
         full: _builtins.bool = ...,
+        members: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["corpus_query", b"corpus_query", "end", b"end", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "corpus_query", b"corpus_query", "default_facets", b"default_facets", "end", b"end", "facets", b"facets", "full", b"full", "github_search", b"github_search", "include_private", b"include_private", "last_days", b"last_days", "max_age", b"max_age", "not_observed_for", b"not_observed_for", "organization_node_id", b"organization_node_id", "projects", b"projects", "request_id", b"request_id", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "corpus_query", b"corpus_query", "default_facets", b"default_facets", "end", b"end", "facets", b"facets", "full", b"full", "github_search", b"github_search", "include_private", b"include_private", "max_age", b"max_age", "members", b"members", "not_observed_for", b"not_observed_for", "organization_node_id", b"organization_node_id", "period", b"period", "projects", b"projects", "request_id", b"request_id", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -188,6 +198,8 @@ class Job(_message.Message):
     REQUEST_FIELD_NUMBER: _builtins.int
     WAITS_FOR_FIELD_NUMBER: _builtins.int
     PROJECT_PROGRESS_FIELD_NUMBER: _builtins.int
+    SCHEDULE_FIELD_NUMBER: _builtins.int
+    SCHEDULED_FOR_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """What names it."""
     state: Global___JobState.ValueType
@@ -204,6 +216,8 @@ class Job(_message.Message):
     """How many accounts it is done with."""
     waits_for: _builtins.str
     """With `retry_at`: what it is waiting out, in words."""
+    schedule: _builtins.str
+    """The schedule that started it, if one did."""
     @_builtins.property
     def retry_at(self) -> _timestamp_pb2.Timestamp:
         """Set while all that is left must wait: when it tries again."""
@@ -240,6 +254,10 @@ class Job(_message.Message):
     def project_progress(self) -> _wrappers_pb2.DoubleValue:
         """Set only for a job of projects: an estimate of how much of its reading is done, from 0 to 1."""
 
+    @_builtins.property
+    def scheduled_for(self) -> _timestamp_pb2.Timestamp:
+        """With `schedule`: the time at which this run was due."""
+
     def __init__(
         self,
         *,
@@ -260,10 +278,12 @@ class Job(_message.Message):
         request: Global___StartJobRequest | None = ...,
         waits_for: _builtins.str = ...,
         project_progress: _wrappers_pb2.DoubleValue | None = ...,
+        schedule: _builtins.str = ...,
+        scheduled_for: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "matches", b"matches", "project_progress", b"project_progress", "request", b"request", "retry_at", b"retry_at", "started_at", b"started_at", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "matches", b"matches", "project_progress", b"project_progress", "request", b"request", "retry_at", b"retry_at", "scheduled_for", b"scheduled_for", "started_at", b"started_at", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "advice", b"advice", "counts", b"counts", "detail", b"detail", "done", b"done", "ended_at", b"ended_at", "id", b"id", "is_listed", b"is_listed", "matches", b"matches", "project_progress", b"project_progress", "reason", b"reason", "request", b"request", "retry_at", b"retry_at", "started_at", b"started_at", "state", b"state", "usage", b"usage", "waits_for", b"waits_for"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "advice", b"advice", "counts", b"counts", "detail", b"detail", "done", b"done", "ended_at", b"ended_at", "id", b"id", "is_listed", b"is_listed", "matches", b"matches", "project_progress", b"project_progress", "reason", b"reason", "request", b"request", "retry_at", b"retry_at", "schedule", b"schedule", "scheduled_for", b"scheduled_for", "started_at", b"started_at", "state", b"state", "usage", b"usage", "waits_for", b"waits_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -6,6 +6,7 @@ import warnings
 from gitcontribute.v1 import audit_pb2 as gitcontribute_dot_v1_dot_audit__pb2
 from gitcontribute.v1 import job_pb2 as gitcontribute_dot_v1_dot_job__pb2
 from gitcontribute.v1 import project_pb2 as gitcontribute_dot_v1_dot_project__pb2
+from gitcontribute.v1 import schedule_pb2 as gitcontribute_dot_v1_dot_schedule__pb2
 from gitcontribute.v1 import sync_pb2 as gitcontribute_dot_v1_dot_sync__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -118,6 +119,21 @@ class SyncServiceStub:
                 '/gitcontribute.v1.SyncService/CancelJob',
                 request_serializer=gitcontribute_dot_v1_dot_job__pb2.CancelJobRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_job__pb2.CancelJobResponse.FromString,
+                _registered_method=True)
+        self.AddSchedule = channel.unary_unary(
+                '/gitcontribute.v1.SyncService/AddSchedule',
+                request_serializer=gitcontribute_dot_v1_dot_schedule__pb2.AddScheduleRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_schedule__pb2.AddScheduleResponse.FromString,
+                _registered_method=True)
+        self.ListSchedules = channel.unary_unary(
+                '/gitcontribute.v1.SyncService/ListSchedules',
+                request_serializer=gitcontribute_dot_v1_dot_schedule__pb2.ListSchedulesRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_schedule__pb2.ListSchedulesResponse.FromString,
+                _registered_method=True)
+        self.RemoveSchedule = channel.unary_unary(
+                '/gitcontribute.v1.SyncService/RemoveSchedule',
+                request_serializer=gitcontribute_dot_v1_dot_schedule__pb2.RemoveScheduleRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_schedule__pb2.RemoveScheduleResponse.FromString,
                 _registered_method=True)
 
 
@@ -242,6 +258,28 @@ class SyncServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddSchedule(self, request, context):
+        """Has `gitcontribute serve` start a job at a fixed interval: once among all replicas, and never while the last one
+        runs. Runs that were missed are made up by one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSchedules(self, request, context):
+        """Lists schedules, each with its next run, last job and last success.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveSchedule(self, request, context):
+        """Removes a schedule. Its jobs stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SyncServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -324,6 +362,21 @@ def add_SyncServiceServicer_to_server(servicer, server):
                     servicer.CancelJob,
                     request_deserializer=gitcontribute_dot_v1_dot_job__pb2.CancelJobRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_job__pb2.CancelJobResponse.SerializeToString,
+            ),
+            'AddSchedule': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddSchedule,
+                    request_deserializer=gitcontribute_dot_v1_dot_schedule__pb2.AddScheduleRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_schedule__pb2.AddScheduleResponse.SerializeToString,
+            ),
+            'ListSchedules': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSchedules,
+                    request_deserializer=gitcontribute_dot_v1_dot_schedule__pb2.ListSchedulesRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_schedule__pb2.ListSchedulesResponse.SerializeToString,
+            ),
+            'RemoveSchedule': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveSchedule,
+                    request_deserializer=gitcontribute_dot_v1_dot_schedule__pb2.RemoveScheduleRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_schedule__pb2.RemoveScheduleResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -760,6 +813,87 @@ class SyncService:
             '/gitcontribute.v1.SyncService/CancelJob',
             gitcontribute_dot_v1_dot_job__pb2.CancelJobRequest.SerializeToString,
             gitcontribute_dot_v1_dot_job__pb2.CancelJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddSchedule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.SyncService/AddSchedule',
+            gitcontribute_dot_v1_dot_schedule__pb2.AddScheduleRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_schedule__pb2.AddScheduleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSchedules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.SyncService/ListSchedules',
+            gitcontribute_dot_v1_dot_schedule__pb2.ListSchedulesRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_schedule__pb2.ListSchedulesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveSchedule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.SyncService/RemoveSchedule',
+            gitcontribute_dot_v1_dot_schedule__pb2.RemoveScheduleRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_schedule__pb2.RemoveScheduleResponse.FromString,
             options,
             channel_credentials,
             insecure,

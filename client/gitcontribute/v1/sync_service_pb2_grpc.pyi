@@ -7,6 +7,7 @@ from collections import abc as _abc
 from gitcontribute.v1 import audit_pb2 as _audit_pb2
 from gitcontribute.v1 import job_pb2 as _job_pb2
 from gitcontribute.v1 import project_pb2 as _project_pb2
+from gitcontribute.v1 import schedule_pb2 as _schedule_pb2
 from gitcontribute.v1 import sync_pb2 as _sync_pb2
 from grpc import aio as _aio
 import abc as _abc_1
@@ -78,6 +79,14 @@ class SyncServiceStub:
     """
     CancelJob: _grpc.UnaryUnaryMultiCallable[_job_pb2.CancelJobRequest, _job_pb2.CancelJobResponse]
     """Stops a job for good. What it has read stays."""
+    AddSchedule: _grpc.UnaryUnaryMultiCallable[_schedule_pb2.AddScheduleRequest, _schedule_pb2.AddScheduleResponse]
+    """Has `gitcontribute serve` start a job at a fixed interval: once among all replicas, and never while the last one
+    runs. Runs that were missed are made up by one.
+    """
+    ListSchedules: _grpc.UnaryUnaryMultiCallable[_schedule_pb2.ListSchedulesRequest, _schedule_pb2.ListSchedulesResponse]
+    """Lists schedules, each with its next run, last job and last success."""
+    RemoveSchedule: _grpc.UnaryUnaryMultiCallable[_schedule_pb2.RemoveScheduleRequest, _schedule_pb2.RemoveScheduleResponse]
+    """Removes a schedule. Its jobs stay."""
 
 @_typing.type_check_only
 class SyncServiceAsyncStub(SyncServiceStub):
@@ -126,6 +135,14 @@ class SyncServiceAsyncStub(SyncServiceStub):
     """
     CancelJob: _aio.UnaryUnaryMultiCallable[_job_pb2.CancelJobRequest, _job_pb2.CancelJobResponse]  # type: ignore[assignment]
     """Stops a job for good. What it has read stays."""
+    AddSchedule: _aio.UnaryUnaryMultiCallable[_schedule_pb2.AddScheduleRequest, _schedule_pb2.AddScheduleResponse]  # type: ignore[assignment]
+    """Has `gitcontribute serve` start a job at a fixed interval: once among all replicas, and never while the last one
+    runs. Runs that were missed are made up by one.
+    """
+    ListSchedules: _aio.UnaryUnaryMultiCallable[_schedule_pb2.ListSchedulesRequest, _schedule_pb2.ListSchedulesResponse]  # type: ignore[assignment]
+    """Lists schedules, each with its next run, last job and last success."""
+    RemoveSchedule: _aio.UnaryUnaryMultiCallable[_schedule_pb2.RemoveScheduleRequest, _schedule_pb2.RemoveScheduleResponse]  # type: ignore[assignment]
+    """Removes a schedule. Its jobs stay."""
 
 class SyncServiceServicer(metaclass=_abc_1.ABCMeta):
     """Reads from GitHub and records what it saw. A batch answers item by item, in request order: one bad account never
@@ -267,5 +284,31 @@ class SyncServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_job_pb2.CancelJobResponse, _abc.Awaitable[_job_pb2.CancelJobResponse]]:
         """Stops a job for good. What it has read stays."""
+
+    @_abc_1.abstractmethod
+    def AddSchedule(
+        self,
+        request: _schedule_pb2.AddScheduleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_schedule_pb2.AddScheduleResponse, _abc.Awaitable[_schedule_pb2.AddScheduleResponse]]:
+        """Has `gitcontribute serve` start a job at a fixed interval: once among all replicas, and never while the last one
+        runs. Runs that were missed are made up by one.
+        """
+
+    @_abc_1.abstractmethod
+    def ListSchedules(
+        self,
+        request: _schedule_pb2.ListSchedulesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_schedule_pb2.ListSchedulesResponse, _abc.Awaitable[_schedule_pb2.ListSchedulesResponse]]:
+        """Lists schedules, each with its next run, last job and last success."""
+
+    @_abc_1.abstractmethod
+    def RemoveSchedule(
+        self,
+        request: _schedule_pb2.RemoveScheduleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_schedule_pb2.RemoveScheduleResponse, _abc.Awaitable[_schedule_pb2.RemoveScheduleResponse]]:
+        """Removes a schedule. Its jobs stay."""
 
 def add_SyncServiceServicer_to_server(servicer: SyncServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -71,6 +71,12 @@ class Accounts:
     def expand_groups_with(self, reader: GroupReader) -> None:
         object.__setattr__(self, "group_reader", reader)
 
+    def hand_over_groups(self) -> list[str]:
+        """What `--members` names, for a job to list. From then on these are the logins and rosters alone."""
+        groups = [str(Group.parse(text)) for text in self.groups or ()]
+        object.__setattr__(self, "groups", None)
+        return groups
+
     def without_groups(self) -> Accounts:
         """The logins and rosters alone, with the rosters' teams left unexpanded."""
         return replace(self, groups=None)

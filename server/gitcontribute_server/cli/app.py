@@ -30,6 +30,7 @@ VERBS = {
     "members": "Read from GitHub",
     "audit": "Read from GitHub",
     "jobs": "Read from GitHub",
+    "schedule": "Read from GitHub",
     "show": "Read the corpus, offline",
     "search": "Read the corpus, offline",
     "contributions": "Read the corpus, offline",
@@ -42,6 +43,7 @@ VERBS = {
     "prune": "Work with its history",
     "serve": "Run it as a service",
     "mcp": "Run it as a service",
+    "health": "Run it as a service",
     "keys": "Run it as a service",
     "backup": "Run it as a service",
     "migrate": "Run it as a service",
@@ -49,7 +51,6 @@ VERBS = {
 
 app = typer.Typer(
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode="markdown",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},

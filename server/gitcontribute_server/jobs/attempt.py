@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from gitcontribute import GitContributeError, InternalError, NotFoundError, StorageUnavailableError
+from gitcontribute import GitContributeError, NotFoundError, StorageUnavailableError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.wiping import note_wipe_is_due, wipe_files
 from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.corpus.jobs.store import LISTING, StoredJob
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.jobs import listing, passes, projects
+from gitcontribute_server.jobs import groups, listing, passes, projects
 from gitcontribute_server.jobs.tasks import Setback, Task, is_failure
 from gitcontribute_server.model import times
 from gitcontribute_server.model.shortfalls import RETRYABLE
@@ -48,11 +48,19 @@ class BatchAttempt:
                 return self._attempt()
             except StorageUnavailableError, _Unwanted:
                 raise
+            except groups.Unlisted as unlisted:
+                result = unlisted.result
+                return self._fall_short(result.reason, result.detail, times.micros(result.retry_at), unlisted.usage)
             except GitContributeError as error:
-                return self._fall_short(error)
+                reason = pb.ErrorReason.Value(f"ERROR_REASON_{error.reason.name}")
+                return self._fall_short(
+                    reason, error.message, times.from_datetime(error.retry_at) if error.retry_at else 0
+                )
             except Exception:
                 _log.exception("Job %s failed", self._task.job_id)
-                return self._fall_short(InternalError("GitContribute failed on this job. See the server's log."))
+                return self._fall_short(
+                    pb.ERROR_REASON_INTERNAL, "GitContribute failed on this job. See the server's log."
+                )
         except _Unwanted, NotFoundError:  # the corpus may have been restored from before the job
             return None
 
@@ -70,6 +78,9 @@ class BatchAttempt:
         if job.request.github_search:
             search = partial(self._syncer.search_users, seconds=math.inf, on_cancel=self._on_cancel)
             found = listing.search_github(search, job, cursor)
+        elif job.request.members:
+            sync = partial(self._syncer.sync_actors, on_cancel=self._on_cancel)
+            found = groups.list_group(self._corpus, sync, job, cursor)
         else:
             found = listing.query_corpus(self._corpus, job, cursor)
         with self._storing() as stored:
@@ -127,15 +138,17 @@ class BatchAttempt:
             note_wipe_is_due(stored.session)
             self._has_blanked = True
 
-    def _fall_short(self, error: GitContributeError) -> Task | None:
+    def _fall_short(
+        self, reason: pb.ErrorReason.ValueType, detail: str, retry_at: int = 0, usage: pb.Usage | None = None
+    ) -> Task | None:
         """The whole call failed."""
-        reason = pb.ErrorReason.Value(f"ERROR_REASON_{error.reason.name}")
         with self._storing() as stored:
+            _add_usage(stored.job, usage or pb.Usage())
             # GitHub now and then rejects a good token for a while.
             is_stray = reason == pb.ERROR_REASON_GITHUB_TOKEN_REJECTED and stored.job.usage.requests > 0
             if (reason in _WORTH_ANOTHER_TRY or is_stray) and not (is_failure(reason) and self._task.is_last_try):
-                return self._task.after([Setback(reason, times.from_datetime(error.retry_at) if error.retry_at else 0)])
-            stored.fail(reason, error.message)
+                return self._task.after([Setback(reason, retry_at)])
+            stored.fail(reason, detail)
         return None
 
     @contextmanager

@@ -32,6 +32,8 @@ class Found:
     doubt: str = ""
     """Why some matches may be missing."""
     usage: pb.Usage = field(default_factory=pb.Usage)
+    reason: pb.ErrorReason.ValueType = pb.ERROR_REASON_COUNT_MISMATCH
+    """For the doubt."""
 
 
 def query_corpus(corpus: Corpus, job: pb.Job, cursor: str) -> Found:
@@ -90,7 +92,11 @@ def add_found(stored: StoredJob, found: Found, tokens: Tokens) -> None:
     ids = {f"github:id:{actor.database_id.value}": identity for identity, actor in actors.items()}
     for each in forgotten_among(stored.session, tokens, ids):  # since the page was read
         del actors[ids[each]]
-    missing = stored.missing(actors) if job.request.github_search else actors.keys()  # slices overlap
+    # Slices overlap, and so do groups.
+    missing = set(actors) if job.request.HasField("corpus_query") else stored.missing(actors)
+    if job.request.members:  # the job's `accounts` may name them by login
+        unnamed = stored.missing(actor.login.lower() for actor in actors.values())
+        missing = {identity for identity in missing if actors[identity].login.lower() in unnamed}
     new = [(identity, _result(actor, job.request)) for identity, actor in actors.items() if identity in missing]
     stored.add_accounts(new[: MAX_ACCOUNTS - job.accounts])
     stored.listing_cursor = found.cursor
@@ -99,7 +105,7 @@ def add_found(stored: StoredJob, found: Found, tokens: Tokens) -> None:
     is_full = job.accounts >= MAX_ACCOUNTS
     job.is_listed = is_full or not found.cursor
     if found.doubt:
-        job.reason, job.detail = pb.ERROR_REASON_COUNT_MISMATCH, found.doubt
+        job.reason, job.detail = found.reason, found.doubt
     if job.is_listed and job.accounts < job.matches.value:
         if is_full:
             job.reason, job.detail = pb.ERROR_REASON_MAX_ITEMS, f"A job takes at most {MAX_ACCOUNTS:,} accounts."

@@ -3,9 +3,17 @@
 import contextvars
 import logging
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, ClassVar
 
-from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowSerializationFormat
+from dbos import (
+    DBOS,
+    DBOSConfig,
+    DBOSPortableJSONSerializer,
+    EnqueueOptions,
+    ScheduleInput,
+    WorkflowSerializationFormat,
+)
 from sqlalchemy import Engine, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import OperationalError
@@ -21,6 +29,7 @@ TASKS_AT_ONCE = 3
 """In one process. Enough to keep four requests in flight while a batch is being stored."""
 
 _WORKFLOW = "job_task"
+_SCHEDULES = "schedules"  # the queue of their wake-ups, which only a server that stays listens on
 _VERSION = "1"  # DBOS would derive one from the source, and an upgrade would strand every job
 _CONTENTION = ("55P03", "40001", "40P01", "SQLITE_BUSY")
 _RUNNING, _DONE, _FAILED = "PENDING", "SUCCESS", "ERROR"
@@ -35,6 +44,12 @@ def _workflow(*fields: Any) -> None:
     queue = Queue.opened
     # A task that is run again goes by the corpus. Outside the workflow's context, DBOS replays none of its calls.
     contextvars.Context().run(queue.run_task, queue, Task(*fields))
+
+
+@DBOS.workflow(name="schedule", serialization_type=WorkflowSerializationFormat.PORTABLE, max_recovery_attempts=None)
+def _wake_schedule(_: datetime, name: str) -> None:
+    if run_schedule := Queue.opened.run_schedule:
+        contextvars.Context().run(run_schedule, name)
 
 
 def _engine(database: Database) -> Engine:
@@ -53,11 +68,18 @@ class Queue:
     opened: ClassVar[Queue]
 
     def __init__(
-        self, database: Database, name: str, executor_id: str, run_task: Callable[[Queue, Task], None]
+        self,
+        database: Database,
+        name: str,
+        executor_id: str,
+        run_task: Callable[[Queue, Task], None],
+        run_schedule: Callable[[str], None] | None,
     ) -> None:
         Queue.opened = self
         self.name = name
         self.run_task = run_task
+        self.run_schedule = run_schedule
+        self._cron_lines: dict[str, str] | None = None
         self.is_broken = False
         """Its database failed it, so it may have lost track of a task. Open another, under a new executor ID."""
         self._database = database
@@ -75,15 +97,18 @@ class Queue:
             "enable_otlp": False,
             "use_listen_notify": False,
             "notification_listener_polling_interval_sec": 0.1,  # stopping waits for one
+            "scheduler_polling_interval_sec": 2,
             "log_level": "WARNING",
         }
         DBOS(config=config)
         if DBOS.executor_id != executor_id:  # it gave back the embedding program's own, which must not be destroyed
             raise InvalidArgumentError("This program uses DBOS itself. Run gitcontribute serve to work on its jobs.")
         try:
-            DBOS.listen_queues([name])
+            DBOS.listen_queues([name, _SCHEDULES] if run_schedule else [name])
             DBOS.launch()
             DBOS.register_queue(name, worker_concurrency=TASKS_AT_ONCE, polling_interval_sec=0.1)
+            if run_schedule:
+                DBOS.register_queue(_SCHEDULES, worker_concurrency=TASKS_AT_ONCE, polling_interval_sec=0.25)
         except BaseException:
             self.close()
             raise
@@ -118,16 +143,40 @@ class Queue:
         tasks = sorted(Task(*each.input["args"]) for each in workflows if each.input and each.status not in _ENDED)
         return {task.position: task for task in tasks}
 
+    def set_schedules(self, cron_lines: dict[str, str]) -> None:
+        """Have DBOS wake these schedules, by name, and no others."""
+        if cron_lines == self._cron_lines:
+            return
+        held = {each["schedule_name"]: each["schedule"] for each in DBOS.list_schedules()}
+        for name in held.keys() - cron_lines.keys():
+            DBOS.delete_schedule(name)
+        DBOS.apply_schedules(
+            [
+                ScheduleInput(
+                    schedule_name=name, workflow_fn=_wake_schedule, schedule=line, context=name, queue_name=_SCHEDULES
+                )
+                for name, line in cron_lines.items()
+                if held.get(name) != line
+            ]
+        )
+        self._cron_lines = cron_lines
+
+    def wake_schedule(self, name: str) -> None:
+        DBOS.trigger_schedule(name)
+        DBOS.wake_queue(_SCHEDULES)
+
     def recover(self, is_dead: Callable[[str], bool]) -> set[str]:
         """Take back the tasks of dead executors. Returns the jobs with a task that failed to queue its next attempt."""
+        queues = [self.name, _SCHEDULES] if self.run_schedule else [self.name]
         workflows = DBOS.list_workflows(
-            queue_name=self.name, status=[_RUNNING, *_ENDED], load_input=False, load_output=False
+            queue_name=queues, status=[_RUNNING, *_ENDED], load_input=False, load_output=False
         )
-        _delete([each.workflow_id for each in workflows if each.status == _DONE])
+        failed = {each.workflow_id for each in workflows if each.status == _FAILED and each.queue_name == self.name}
+        _delete([each.workflow_id for each in workflows if each.status in _ENDED and each.workflow_id not in failed])
         executors = {each.executor_id for each in workflows if each.status == _RUNNING}
         if dead := [executor for executor in executors if executor and is_dead(executor)]:
             DBOS.recover_workflows(dead)
-        return {each.workflow_id.partition(".")[0] for each in workflows if each.status == _FAILED}
+        return {workflow_id.partition(".")[0] for workflow_id in failed}
 
     def _give_up(self, context: ExceptionContext) -> None:
         """DBOS would retry the driver's error without end, on threads that keep the process from exiting."""

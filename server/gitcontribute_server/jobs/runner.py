@@ -1,4 +1,4 @@
-"""Keeps this process at work on the corpus's jobs.
+"""Keeps this process at work on the corpus's jobs and schedules.
 
 There is a queue for each GitHub URL and credential, and a job belongs to one. The processes on a queue share its tasks.
 When none of them is left, a process that is able to takes the job over.
@@ -13,18 +13,22 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from gitcontribute import GitContributeError, GitHubTokenRequiredError, HostMismatchError, StorageUnavailableError
-from gitcontribute_server.corpus.jobs import store
+from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.jobs import schedules, store
 from gitcontribute_server.corpus.shared_locks import open_shared_locks
 from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.jobs import timetable
 from gitcontribute_server.jobs.attempt import BatchAttempt
 from gitcontribute_server.jobs.feeding import feed
 from gitcontribute_server.jobs.tasks import Task
+from gitcontribute_server.model import times
 from gitcontribute_server.sync.syncer import Syncer
 lazy from gitcontribute_server.jobs.queue import Queue
 
 _log = logging.getLogger("gitcontribute")
 
 _ROUND_SECONDS = 1.0
+_OVERDUE_SECONDS = 2
 _STORING_SECONDS = _HELD_UP_SECONDS = 10
 _DBOS_IN_USE = threading.Lock()
 """A process has one DBOS. Of several embedded servers, each lets go of it when it has no job left."""
@@ -37,7 +41,9 @@ class Runner:
         self.has_token = syncer.transport.access.has_token
         digest = hashlib.sha256(f"{syncer.transport.endpoints.rest} {syncer.fingerprint}".encode()).hexdigest()
         self.queue_name = f"jobs-{digest[:16]}"
-        self._takes_over = False
+        self._start_due_run: Callable[[str], None] | None = None
+        self._woken: dict[tuple[str, int], int] = {}
+        """When this process last woke an overdue schedule, by its name and due time."""
         self._locks = open_shared_locks(corpus.database)
         self._using_locks = threading.RLock()
         self._wake, self._stopping = threading.Event(), threading.Event()
@@ -50,10 +56,20 @@ class Runner:
         self._calls: dict[Task, Callable[[], None]] = {}
         """For each task that is calling GitHub, the function that cuts the call short."""
 
-    def start(self, *, take_over: bool = False) -> None:
-        """Work on this queue's jobs from now on, and with `take_over` on every job that is left without a process."""
+    @property
+    def stays(self) -> bool:
+        """Whether this is a server that runs until it is stopped, and not one inside a command."""
+        return self._start_due_run is not None
+
+    def serve(self, start_due_run: Callable[[str], None]) -> None:
+        """As `start`, and also run the schedules, and take over every job that is left without a process."""
+        self._start_due_run = start_due_run
+        self._hold(timetable.SERVER_LOCK)
+        self.start()
+
+    def start(self) -> None:
+        """Work on this queue's jobs from now on."""
         with self._using_locks:
-            self._takes_over |= take_over
             if not self._stopping.is_set():
                 self._hold(self.queue_name)
                 if self._thread.ident is None:
@@ -116,27 +132,53 @@ class Runner:
         if self._queue and self._queue.is_broken:
             self._close_queue()
         self._hold(self.queue_name)
+        if self.stays:
+            self._hold(timetable.SERVER_LOCK)
         if self._queue:
             self._hold(f"executor-{self._executor_id}")  # again, in case the database was away
         calls = self._calls.copy()  # first, so that the list of jobs is no older than any of them
         with self._corpus.database.reading() as session:
             running = store.running_jobs(session)
+            stored = schedules.every_schedule(session) if self.stays else []
+        active = [schedule for schedule in stored if schedule.HasField("next_run_at")]
         own = [job_id for job_id, queue_name in running.items() if queue_name == self.queue_name]
         for task, cut_short in calls.items():
             if task.job_id not in own:
                 cut_short()
-        for job_id, queue_name in running.items() if self._takes_over else ():
+        for job_id, queue_name in running.items() if self.stays else ():
             with suppress(HostMismatchError, GitHubTokenRequiredError):  # whoever watches the job is told
                 self.take_over(job_id, queue_name)
-        if own and not self._queue:
+        if (own or active) and not self._queue:
             self._open_queue()
         if self._queue:
-            is_idle = not own and not self._queue.is_busy
+            if self.stays:
+                self._keep_schedules(self._queue, active)
+            is_idle = not own and not active and not self._queue.is_busy
             for job_id in [*(job_id for job_id in own if job_id not in self._fed), *self._queue.recover(self._is_dead)]:
                 feed(self._corpus.database, self._queue, job_id)
             self._fed = set(own)
             if is_idle:
                 self._close_queue()
+
+    def _keep_schedules(self, queue: Queue, active: list[pb.Schedule]) -> None:
+        """DBOS wakes each at its times. One whose time passed without a run is woken from here."""
+        queue.set_schedules(
+            {each.name: timetable.cron_line(each.next_run_at.seconds, each.every.seconds) for each in active}
+        )
+        now = times.now() // times.SECOND
+        self._woken = {key: at for key, at in self._woken.items() if now - at < _HELD_UP_SECONDS}
+        for schedule in active:
+            key = schedule.name, schedule.next_run_at.seconds
+            if timetable.can_run(schedule, now - _OVERDUE_SECONDS) and key not in self._woken:
+                self._woken[key] = now
+                queue.wake_schedule(schedule.name)
+
+    def _run_schedule(self, name: str) -> None:
+        try:
+            if self._start_due_run and not self._stopping.is_set():
+                self._start_due_run(name)
+        except Exception as error:  # it stays due, and is woken again
+            _log.warning("Schedule %s is held up. %s", name, error, exc_info=not isinstance(error, GitContributeError))
 
     def _open_queue(self) -> None:
         if not _DBOS_IN_USE.acquire(blocking=False):
@@ -146,7 +188,8 @@ class Runner:
             self._executor_id = secrets.token_hex(8)
             self._hold(f"executor-{self._executor_id}")
             resources.callback(self._release, f"executor-{self._executor_id}", for_good=True)
-            self._queue = Queue(self._corpus.database, self.queue_name, self._executor_id, self._run_task)
+            run_schedule = self._run_schedule if self.stays else None
+            self._queue = Queue(self._corpus.database, self.queue_name, self._executor_id, self._run_task, run_schedule)
             resources.callback(self._queue.close)
             self._queue_resources = resources.pop_all()
 

@@ -8,26 +8,32 @@ from gitcontribute_server.corpus.jobs.erasure import forgotten_among, forgotten_
 from gitcontribute_server.corpus.jobs.store import is_public
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.inputs.errors import InputError
+from gitcontribute_server.inputs.periods import parse_period
 from gitcontribute_server.jobs import passes, projects, slicing
 from gitcontribute_server.model import times
 from gitcontribute_server.model.projects import ProjectRef, parse_project
-from gitcontribute_server.model.refs import parse_ref
+from gitcontribute_server.model.refs import parse_group, parse_ref
 from gitcontribute_server.sync.projects.plan import plan_projects
 from gitcontribute_server.sync.syncer import Syncer
 
 _LOOK_UP_SECONDS = 20
+_MAX_GROUPS = 100
 
 
 def new_job(corpus: Corpus, job_id: str, request: pb.StartJobRequest, *, has_token: bool) -> pb.Job:
     now = times.now()
     job = pb.Job(id=job_id, state=pb.JOB_STATE_RUNNING, started_at=times.stamp(now))
-    job.is_listed = bool(request.accounts or request.projects)
+    job.is_listed = bool(request.accounts or request.projects) and not request.members
     kept = job.request
     kept.CopyFrom(request)
     kept.github_search = kept.github_search.strip()
     _fill_in_times(kept, now)
-    if sum(map(bool, (kept.accounts, kept.github_search, kept.HasField("corpus_query"), kept.projects))) != 1:
-        raise InvalidArgumentError("A job takes exactly one of accounts, github_search, corpus_query and projects.")
+    sources = kept.accounts or kept.members, kept.github_search, kept.HasField("corpus_query"), kept.projects
+    if sum(map(bool, sources)) != 1:
+        raise InvalidArgumentError(
+            "A job takes exactly one of accounts or members, github_search, corpus_query and projects."
+        )
     for name in ("accounts", "projects", "request_id"):  # they may name someone who is later forgotten
         kept.ClearField(name)
     if request.projects:
@@ -36,7 +42,9 @@ def new_job(corpus: Corpus, job_id: str, request: pb.StartJobRequest, *, has_tok
         return job
     if kept.include_private or kept.full:
         raise InvalidArgumentError("include_private and full are for projects.")
-    if kept.github_search:
+    if kept.members:
+        _check_members(job, has_token=has_token)
+    elif kept.github_search:
         slicing.whole(kept.github_search, job.started_at.seconds)
     elif kept.HasField("corpus_query"):
         if kept.corpus_query.cursor:
@@ -83,6 +91,15 @@ def listed_projects(texts: Iterable[str]) -> list[tuple[str, pb.JobResult]]:
     ]
 
 
+def _check_members(job: pb.Job, *, has_token: bool) -> None:
+    if len(job.request.members) > _MAX_GROUPS:
+        raise InvalidArgumentError(f"A job takes the members of at most {_MAX_GROUPS} organizations and teams.")
+    groups = dict.fromkeys(map(parse_group, job.request.members))
+    job.request.members[:] = ["/".join(filter(None, group)) for group in groups]
+    if not has_token:
+        raise GitHubTokenRequiredError("Listing members needs a GitHub token. Set GITHUB_TOKEN.")
+
+
 def _check_projects(job: pb.Job, texts: Iterable[str], *, has_token: bool) -> None:
     request = job.request
     if request.facets or request.default_facets or request.organization_node_id:
@@ -94,12 +111,18 @@ def _check_projects(job: pb.Job, texts: Iterable[str], *, has_token: bool) -> No
 
 def _fill_in_times(request: pb.StartJobRequest, now: int) -> None:
     """Those that were given relative to the job's start."""
-    if request.last_days and request.HasField("start"):
-        raise InvalidArgumentError("Give start or last_days, not both.")
-    if not request.HasField("end") and (request.last_days or (request.HasField("start") and not request.projects)):
+    if request.period:
+        if request.HasField("start") or request.HasField("end"):
+            raise InvalidArgumentError("Give period, or start and end, not both.")
+        try:
+            period = parse_period(request.period)
+        except InputError as error:
+            raise InvalidArgumentError(str(error)) from None
+        request.start.FromDatetime(period.start)
+        if not request.period.strip().endswith(".."):
+            request.end.FromDatetime(period.end)
+    if request.HasField("start") and not request.HasField("end") and not request.projects:
         request.end.FromMicroseconds((now // times.DAY - 1) * times.DAY)
-    if request.last_days:
-        request.start.FromMicroseconds(max(0, times.micros(request.end) - request.last_days * times.DAY))
     if request.HasField("not_observed_for"):
         if request.corpus_query.HasField("observed_before"):
             raise InvalidArgumentError("Give not_observed_for or the query's observed_before, not both.")

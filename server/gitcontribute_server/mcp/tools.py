@@ -74,7 +74,7 @@ TOOLS = (
     Tool("SyncUserContributions"),
     Tool("SyncActors", without=("pinned_limit", "max_pages", "max_items_per_user")),
     Tool("AuditActors", without=("accept", "accept_takeovers", "locked", "accepted", "renamed_to")),
-    Tool("StartJob", without=("corpus_query", "not_observed_for", "last_days")),
+    Tool("StartJob", without=("corpus_query", "not_observed_for", "period")),
     Tool("WatchJob"),
     Tool("ListJobs"),
     Tool("ListJobResults"),

@@ -1,4 +1,4 @@
-"""Prometheus metrics. No label holds a caller's or GitHub's text."""
+"""Prometheus metrics. No label holds GitHub's text, or a caller's but for a schedule's name."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from gitcontribute import GitContributeError
+from gitcontribute_server.corpus.jobs.schedules import every_schedule
 from gitcontribute_server.corpus.jobs.store import count_by_state
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.rpc.dispatch import CallRecord, Dispatcher
@@ -60,6 +61,18 @@ class Metrics(Collector):
         yield requests
         if is_healthy:
             yield _gauge("jobs", "Jobs in the corpus, of all replicas.", "state", self._jobs())
+            yield from self._schedules()
+
+    def _schedules(self) -> list[Metric]:
+        every = []
+        with suppress(GitContributeError), self._corpus.database.reading() as session:
+            every = every_schedule(session)
+        successes = {each.name: each.last_success_at.seconds for each in every}
+        intervals = {each.name: each.every.seconds for each in every}
+        return [
+            _gauge("schedule_last_success_timestamp_seconds", "0 before the first.", "schedule", successes),
+            _gauge("schedule_interval_seconds", "The time between two runs.", "schedule", intervals),
+        ]
 
     def _jobs(self) -> dict[str, int]:
         with suppress(GitContributeError), self._corpus.database.reading() as session:

@@ -6,6 +6,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 import grpc
@@ -13,6 +14,7 @@ import grpc
 from gitcontribute import InvalidArgumentError, ServerUnavailableError, _owner_key
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.jobs.schedules import run_if_due
 from gitcontribute_server.rpc.dispatch import PLACES, Dispatcher
 from gitcontribute_server.rpc.listening import Address, Listener
 from gitcontribute_server.runtime.settings import Settings
@@ -104,7 +106,7 @@ class Server:
         if not keyring.is_locked():
             _publish_owner_key(self._owner_key_files, keyring.owner_key, listener.bound)
         self._grpc.start()
-        self.backend.jobs.runner.start(take_over=True)
+        self.backend.jobs.runner.serve(partial(run_if_due, self.corpus, self.backend.jobs))
         fields = {"address": self.address, "tls": bool(listener.tls), "metrics": self.metrics_address}
         credential = settings.credential_kind if syncer.transport.access.has_token else "none"
         fields |= {"database": self.corpus.database.name, "github_credential": credential}

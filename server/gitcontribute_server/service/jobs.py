@@ -11,6 +11,8 @@ from gitcontribute_server.service.backend import Call
 def start_job(call: Call, request: pb.StartJobRequest) -> pb.StartJobResponse:
     if request.include_private:
         require_viewer_scope(call, "include_private")
+    if request.members:
+        require_viewer_scope(call, "members")
     return call.backend.jobs.start(request, public_only=not call.sees_viewer_scope)
 
 

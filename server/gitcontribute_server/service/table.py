@@ -10,7 +10,7 @@ from gitcontribute_server.corpus.read import actor_search, actors, evidence, fac
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.roles import Role
-from gitcontribute_server.service import contributions, jobs, syncing
+from gitcontribute_server.service import contributions, jobs, schedules, syncing
 from gitcontribute_server.service.audit.handler import audit_actors
 from gitcontribute_server.service.backend import Call
 from gitcontribute_server.service.rules.evaluation import evaluate_rule
@@ -98,4 +98,7 @@ RPCS = {
     "ListJobResults": Rpc("sync", "write", jobs.list_job_results, allows_keyless=True),
     "CancelJob": Rpc("sync", "write", jobs.cancel_job, allows_keyless=True),
     "WatchJob": Rpc("sync", "stream", jobs.watch_job, allows_keyless=True),
+    "AddSchedule": Rpc("sync", "write", schedules.add_schedule, max_bytes=64 * MIB),
+    "ListSchedules": Rpc("sync", "write", schedules.list_schedules),
+    "RemoveSchedule": Rpc("sync", "write", schedules.remove_schedule),
 }

@@ -1,25 +1,20 @@
 """Run durable syncs of many accounts, which wait out limits and survive a restart."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from gitcontribute_server.cli import options, output
-from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import ExitCode
+from gitcontribute_server.cli.following import reconnecting
+from gitcontribute_server.cli.job_options import JobOptions
 from gitcontribute_server.cli.output import moment, note, say
-from gitcontribute_server.cli.project_syncing import ProjectOptions
-from gitcontribute_server.cli.syncing import Spending, progress_bar, ref_to_sync, what_to_read
-from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.periods import is_age, last_days, parse_duration, parse_past
+from gitcontribute_server.cli.syncing import Spending, progress_bar
 from gitcontribute_server.model.wording import counted, label, listed
-lazy from gitcontribute import ServerUnavailableError, StorageUnavailableError
 
 if TYPE_CHECKING:
     from gitcontribute import Client, Job, JobResult
@@ -30,56 +25,11 @@ JobId = Annotated[str, typer.Argument(metavar="JOB", help="The job's ID.", show_
 
 _SHORT: list[StatusName] = ["partial", "retryable", "not_found", "failed"]
 _EXIT_CODES = {"complete": ExitCode.COMPLETE, "partial": ExitCode.PARTIAL}
-_RECONNECT_SECONDS = 60
-
-
-def _source(flag: str, metavar: str, summary: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=summary, rich_help_panel="Instead of logins")
-
-
-@dataclass(frozen=True)
-class Source:
-    accounts: Accounts
-    search: Annotated[str | None, _source("--search", "QUERY", "Every match of a GitHub user search.")] = None
-    matching: Annotated[str | None, _source("--matching", "WORDS", "The corpus's actors with these words.")] = None
-    observed_before: Annotated[
-        str | None, _source("--observed-before", "TIME", "The corpus's actors whose profile was last read before then.")
-    ] = None
-
-    @property
-    def given(self) -> bool:
-        return self.accounts.given or any(
-            each is not None for each in (self.search, self.matching, self.observed_before)
-        )
-
-    def request(self) -> dict[str, Any]:
-        before = self.observed_before
-        of_corpus = bool(self.matching or before is not None)
-        if self.accounts.given + bool(self.search) + of_corpus != 1:
-            raise InputError("Give logins or --file, or else --search, --project, --matching or --observed-before.")
-        if self.search:
-            return {"github_search": self.search}
-        if before and is_age(before):
-            return {"corpus_query": {"query": self.matching}, "not_observed_for": parse_duration(before)}
-        if of_corpus:
-            instant = None if before is None else parse_past(before)
-            return {"corpus_query": {"query": self.matching, "observed_before": instant}}
-        refs = [(member.ref, ref_to_sync(self.accounts, member)) for member in self.accounts.members]
-        if unpinned := [written for written, ref in refs if not ref]:
-            note(f"Left out {listed(unpinned)}: {self.accounts.lock_path} pins no account to them.", "yellow")
-        return {"accounts": [ref for _, ref in refs if ref]}
 
 
 def start(
-    source: Source,
+    wanted: JobOptions,
     connection: Connection,
-    projects: ProjectOptions,
-    facet: options.FacetsToSync = None,
-    period: options.PeriodText = None,
-    org: options.Organization = None,
-    max_age: Annotated[
-        str | None, typer.Option(metavar="AGE", help="Skip what was read whole this recently: `12h`, `7d`.")
-    ] = None,
     request_id: Annotated[
         str | None, typer.Option(metavar="ID", help="Makes the command safe to repeat: it gives the same job.")
     ] = None,
@@ -94,20 +44,10 @@ def start(
     * `gitcontribute jobs start --search location:Berlin --facet profile`
     * `gitcontribute jobs start --project kubernetes --period 365d`
     """
-    if projects.project:
-        if source.given or facet or org:
-            raise InputError("--project takes no logins, roster, search, query, --facet or --org.")
-        request: dict[str, Any] = {
-            "projects": projects.project,
-            "include_private": projects.include_private,
-            "full": projects.full,
-        }
-        request |= vars(projects.period(period))
-    else:
-        request = source.request() | what_to_read(facet, period, org)
-    age = None if max_age is None else parse_duration(max_age)
+    request = wanted.request()
+    request["request_id"] = request_id
     with connection.open(create=True) as client:
-        job = client.github.start_job(**_as_written(request, period), max_age=age, request_id=request_id or "").job
+        job = client.github.start_job(**request).job
         if not detach:
             note(f"Job {job.id}. If you stop watching: {connection.command('jobs', 'watch', job.id)}")
             return _watch(client, connection, job.id, as_json)
@@ -170,18 +110,11 @@ def cancel(job_id: JobId, connection: Connection, as_json: options.AsJson = Fals
     return ExitCode.COMPLETE
 
 
-def _as_written(request: dict[str, Any], period: str | None) -> dict[str, Any]:
-    """A period that ends with the clock is left for the server to work out, so that a repeat is the same request."""
-    if period and (days := last_days(period)):
-        return request | {"start": None, "end": None, "last_days": days}
-    return request | {"end": None} if period and period.strip().endswith("..") else request
-
-
 def _watch(client: Client, connection: Connection, job_id: str, as_json: bool) -> ExitCode:
     said = None
     with _resumable(connection, job_id), progress_bar() as bar:
         task = bar.add_task("Syncing", total=None)
-        for job in _follow(client, job_id):
+        for job in (step.job for step in reconnecting(lambda: client.github.watch_job(job_id))):
             if job.project_progress is None:
                 bar.update(task, completed=job.done, total=max(job.accounts, job.matches or 0) or None)
             else:
@@ -199,22 +132,6 @@ def _resumable(connection: Connection, job_id: str) -> Iterator[None]:
     except KeyboardInterrupt:
         note(f"The job is stored. To go on: {connection.command('jobs', 'watch', job_id)}")
         raise
-
-
-def _follow(client: Client, job_id: str) -> Iterator[Job]:
-    """Rides out the restart of a server or its database."""
-
-    last_heard = None
-    while True:
-        try:
-            for step in client.github.watch_job(job_id):
-                last_heard = time.monotonic()
-                yield step.job
-            return
-        except ServerUnavailableError, StorageUnavailableError:
-            if last_heard is None or time.monotonic() - last_heard > _RECONNECT_SECONDS:
-                raise
-            time.sleep(1)
 
 
 def _print(client: Client, job: Job, as_json: bool, statuses: list[StatusName], limit: int) -> None:
@@ -255,8 +172,12 @@ def _unit(job: Job) -> str:
 
 
 def _of(job: Job) -> str:
+    if job.schedule:
+        return f"the schedule {job.schedule}"
     if job.request.github_search:
         return f"the search {job.request.github_search}"
+    if job.request.members:
+        return f"the members of {listed(job.request.members, 3)}"
     return "a corpus query" if job.request.corpus_query else f"a list of {_unit(job)}s"
 
 

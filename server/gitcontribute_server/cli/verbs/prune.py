@@ -23,7 +23,7 @@ def prune(
     yes: Yes = False,
     as_json: options.AsJson = False,
 ) -> ExitCode:
-    """Delete the history before a time. Today's facts and named snapshots stay.
+    """Delete the history before a time, and the jobs that had ended by then. Today's facts and named snapshots stay.
 
     * `gitcontribute prune --before 90d --dry-run`
     """

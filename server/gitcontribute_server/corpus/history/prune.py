@@ -1,4 +1,4 @@
-"""Deletes the history that no kept snapshot can see."""
+"""Deletes the history that no kept snapshot can see, and the jobs that had ended by then."""
 
 from sqlalchemy import ColumnElement, Table, and_, except_, exists, or_, select, union_all
 
@@ -6,6 +6,7 @@ from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.deleting import TABLES, Deletion, delete_rows, editing
 from gitcontribute_server.corpus.history.snapshots import first_snapshot_from
+from gitcontribute_server.corpus.jobs import pruning
 from gitcontribute_server.corpus.read.schema import snapshot_names
 from gitcontribute_server.corpus.schema import coverage, facet_heads, observations, payloads, period_versions, revisions
 from gitcontribute_server.corpus.sql import Query, number
@@ -40,6 +41,7 @@ _DELETIONS = [
     Deletion(payloads, payloads.c.id.in_(_SPENT_PAYLOADS)),
     Deletion(observations, _observation.id.in_(_SPENT_OBSERVATIONS)),
     *(Deletion(table, ~_is_kept(table)) for table in TABLES if "until" in table.c),
+    *(Deletion(table, doomed) for table, doomed in pruning.DOOMED_ROWS.items()),
     Deletion(revisions, and_(revisions.c.number < _FLOOR, revisions.c.number.not_in(select(_named.number)))),
 ]
 _SPARED = Query(select(_named.name).where(_named.number < _FLOOR).order_by(_named.number, _named.name))
@@ -54,7 +56,8 @@ def prune(corpus: Corpus, request: pb.PruneRequest) -> pb.PruneResponse:
         if view.dialect.name == "postgresql":
             # Unlike a read, pruning goes through whole tables. Planned as a read is, it takes quadratic time.
             view.cursor.execute("SET LOCAL enable_seqscan = on; SET LOCAL enable_nestloop = off")
-        deleted = delete_rows(view, _DELETIONS, dry_run=request.dry_run, floor=floor, before=before)
+        job_ids = pruning.ended_before(view, before)
+        deleted = delete_rows(view, _DELETIONS, dry_run=request.dry_run, floor=floor, before=before, job_ids=job_ids)
         return pb.PruneResponse(
             snapshots=sum(each.rows for each in deleted if each.table == revisions.name),
             deleted=deleted,

@@ -14,7 +14,7 @@ from gitcontribute_server.corpus.sql import Query, Session, one_of, string
 from gitcontribute_server.corpus.tokens import Commit, Tokens
 
 
-class _Present(View):
+class Present(View):
     """Its cursors name no revision, so that pruning expires none of them."""
 
     def __init__(self, session: Session, tokens: Tokens, cursor: str) -> None:
@@ -30,7 +30,7 @@ def list_jobs(
     response = pb.ListJobsResponse()
     states = [request.state] if request.state else pb.JobState.values()
     _fill(
-        _Present(session, tokens, request.cursor),
+        Present(session, tokens, request.cursor),
         request,
         response,
         jobs,
@@ -43,7 +43,7 @@ def list_jobs(
 def list_results(session: Session, tokens: Tokens, request: pb.ListJobResultsRequest) -> pb.ListJobResultsResponse:
     response = pb.ListJobResultsResponse()
     job_id, statuses = StoredJob(session, request.id).job.id, list(request.statuses) or pb.SyncStatus.values()
-    _fill(_Present(session, tokens, request.cursor), request, response, job_accounts, among=statuses, job=job_id)
+    _fill(Present(session, tokens, request.cursor), request, response, job_accounts, among=statuses, job=job_id)
     return response
 
 

@@ -36,5 +36,16 @@ Index(
     postgresql_where=IS_UNFINISHED,
 )
 
+schedules = plain_table(
+    "schedules",
+    *texts("name", "request_digest", "last_job_id"),
+    *integers("version"),
+    blob("facts"),
+    blob("accounts"),
+    key="name",
+    clustered=False,
+)
+"""`facts` is the `Schedule` without its last job, and `accounts` a `StartJobRequest` with nothing else."""
+
 limit_notes = plain_table("limit_notes", *texts("topic", "author", "note"), *integers("expires_at"), key="topic author")
 """What each process tells the others about its use of a GitHub credential. On SQLite these are files instead."""

@@ -9,6 +9,7 @@ from gitcontribute_server.corpus.migrations.format_0002 import (
     jobs,
     project_views,
     projects,
+    schedules,
 )
 
 revision = "0002"
@@ -17,5 +18,5 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.execute("ALTER TABLE revisions RENAME COLUMN horizon TO latest_fact_time")
-    for step in (facets, jobs, contributions, erasure, projects, project_views):
+    for step in (facets, jobs, schedules, contributions, erasure, projects, project_views):
         step.upgrade()
