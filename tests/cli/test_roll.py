@@ -88,6 +88,20 @@ def test_people_come_from_a_file_beside_the_rule_with_its_lock(cli, hub, tool, t
     assert verdicts(cli.json("roll election/rule.toml")) == {"countess": "yes", "cy": "no"}
 
 
+def test_a_file_that_bars_people_bars_its_emeritus_ones(cli, tool):
+    Path("OWNERS").write_text("emeritus_approvers: [ada]\n")
+    Path("rule.toml").write_text(RULE + '[[exclude]]\npeople = ["file:OWNERS"]\nreason = "Left"\n')
+    assert verdicts(cli.json("roll rule.toml"))["Ada"] == "no"
+
+
+def test_a_rule_can_name_a_rosters_column(cli, tool):
+    Path("pairs.csv").write_text("mentor,student\nada,bob\n")
+    rewrite("org:guild", "file:pairs.csv")
+    assert "file:PATH#COLUMN" in cli("roll rule.toml").stderr
+    rewrite("org:guild", "file:pairs.csv#student")
+    assert verdicts(cli.json("roll rule.toml")) == {"bob": "no"}
+
+
 def test_an_explanation_lists_every_item(cli, tool):
     done = cli.ok("roll rule.toml --explain ADA")
     assert (done.stdout.count("/guild/tool/issues/1#issuecomment-"), "3, of 2 needed." in done.stdout) == (3, True)

@@ -63,8 +63,10 @@ class RuleRun:
         self._omissions: list[str] = []
         self._refs_to_sync: dict[str, str] = {}
         self._rule: Any = deepcopy(rule)
-        for people in _lists_of_people(self._rule):
-            people[:] = [ref for text in people for ref in self._expanded(text, rosters)]
+        # Emeritus people are left off a roll, but a list that bars people bars them too.
+        for lists, with_emeritus in ((_admitting(self._rule), False), (_barring(self._rule), True)):
+            for people in lists:
+                people[:] = [ref for text in people for ref in self._expanded(text, rosters, with_emeritus)]
 
     def run(self, client: Client, freshness: Freshness, **request: Any) -> Roll:
         snapshot = resolve_snapshot(client, freshness.at)
@@ -76,14 +78,14 @@ class RuleRun:
         committed_at = client.corpus.get_snapshot(snapshot=reply.snapshot).committed_at
         return Roll(self._written, reply, committed_at, self._omissions)
 
-    def _expanded(self, text: str, rosters: Callable[[str], Accounts]) -> Iterator[str]:
+    def _expanded(self, text: str, rosters: Callable[[str], Accounts], with_emeritus: bool) -> Iterator[str]:
         if not text.startswith(FILE_PREFIX):
             yield text
             return
         accounts = rosters(text)
         self._omissions += (f"Left out {omission}" for omission in accounts.roster.omissions)
-        yield from (f"team:{team.name}" for team in accounts.roster.teams if not team.emeritus)
-        for entry in (entry for entry in accounts.roster.entries if not entry.emeritus):
+        yield from (f"team:{team.name}" for team in accounts.roster.teams if with_emeritus or not team.emeritus)
+        for entry in (entry for entry in accounts.roster.entries if with_emeritus or not entry.emeritus):
             if ref := accounts.ref_of(entry):
                 self._refs_to_sync[ref] = ref_to_sync(accounts, entry) or ref
                 yield f"@{ref}" if ref == EVERYONE else ref
@@ -180,12 +182,34 @@ class RuleRun:
 
 
 def roster_beside(rule_path: Path) -> Callable[[str], Accounts]:
-    return lambda text: Accounts(files=[rule_path.parent / Path(text.removeprefix(FILE_PREFIX).strip()).expanduser()])
+    """Opens `file:PATH`, or `file:PATH#COLUMN`."""
+
+    def open_roster(text: str) -> Accounts:
+        path, column = rule_path.parent / Path(text.removeprefix(FILE_PREFIX).strip()).expanduser(), None
+        if "#" in path.name and not path.exists():
+            name, _, column = path.name.rpartition("#")
+            path = path.parent / name
+        accounts = Accounts(files=[path], column=column)
+        try:
+            _ = accounts.roster
+        except InputError as error:
+            mend = " In a rule, that is file:PATH#COLUMN." * ("--column" in str(error))
+            raise InputError(f"{error}{mend}") from None
+        return accounts
+
+    return open_roster
+
+
+def _admitting(rule: dict[str, Any]) -> list[list[str]]:
+    return [rule["people"], *(each["people"] for each in rule.get("include", ()))]
+
+
+def _barring(rule: dict[str, Any]) -> list[list[str]]:
+    return [rule.get("except_people", []), *(each["people"] for each in rule.get("exclude", ()))]
 
 
 def _lists_of_people(rule: dict[str, Any]) -> list[list[str]]:
-    exceptions = (*rule.get("include", ()), *rule.get("exclude", ()))
-    return [rule["people"], rule.get("except_people", []), *(each["people"] for each in exceptions)]
+    return [*_admitting(rule), *_barring(rule)]
 
 
 def _is_ref(text: str) -> bool:
