@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
-import xlsxwriter
 
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster_files.reading import read_rosters
+from support.rosters import FILES, workbook
 
 
 @pytest.fixture(autouse=True)
@@ -36,84 +36,6 @@ def summary(roster):
     )
     teams = (f"@{team.name}:{team.place.line}" for team in roster.teams)
     return " ".join([*people, *teams, *(f"?{each.place.line}" for each in roster.omissions)])
-
-
-def workbook(**sheets):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in rows.items() if isinstance(rows, dict) else enumerate(rows):
-                sheet.write_row(number, 0, row)
-            if name == "Hidden":
-                sheet.hide()
-    return content.getvalue()
-
-
-FILES = {
-    "CODEOWNERS": (
-        "# Tell @eve first\n*.py @ada @Guild/Core  # not @eve\n"
-        "/a\\ b/ @bob ops@example.org\n/free/\n/x cy\n@types/ @ada\n",
-        "ada:2 bob:3 @guild/core:2 ?5",
-    ),
-    "OWNERS": (
-        "options:\n  no_parent_owners: true\nfilters:\n  '.*':\n    approvers: [ada, 007]\n    labels: [docs]\n"
-        "    required_reviewers:\n    - guild/core\nreviewers:\nemeritus_approvers:\n- bob\n- ada\n",
-        "ada:5 007:5 bob*:11 @guild/core:8",
-    ),
-    "org.yaml": (
-        "name: Guild\nmembers_can_fork: true\nadmins: &boss\n- ada\nteams:\n  web:\n    maintainers: *boss\n"
-        "    members:\n    - 'null'\n    - null\n    - TBD\n    repos: {site: admin}\n",
-        "ada:4 null:9 ?10 ?11",
-    ),
-    "voters.yml": ("eligible_voters:\n- ada\nineligible_voters:\n- eve\n---\nleads: bob\n", "ada:2 bob:6"),
-    "sigs.yaml": (
-        "github: https://github.com/guild/site\nchairs:\n- name: Ada\n  handle: slacky\n  github: ada\n  github_id: 7\n"
-        "  aliases: [Countess]\n  slack: {username: x}\n- name: Bob\n- {github_id: 9}\n- {login: cy, emeritus: true}\n",
-        "ada=7:5 github:id:9:10 cy*:11 ?9",
-    ),
-    "merged.yaml": ("a: &a {leads: [ada]}\nalumni: {<<: *a, members: [bob]}\n", "ada:1 bob*:2"),
-    "team.toml": (
-        'about = """\n"eve" # \'\n"""\n[people] # "eve"\nleads = ["ada"]\nmembers = [\n  "ada",\n  \'bob\',\n'
-        '  { github = "cy", roles = ["x"] },\n]\nalumni = ["di"]\n'
-        'included-teams = ["web"]\n[github]\norgs = ["guild"]\n',
-        "ada:5 bob:8 cy:9 di*:11",
-    ),
-    "person.toml": ('since = 2020-01-02T03:04:05Z\ngithub = "ada"\ngithub-id = 1_007\n', "ada=1007:2"),
-    "toml/MAINTAINERS": (
-        '# Who runs this\n[Org."Core maintainers"]\npeople = ["countess"]\n[Org.Alumni]\npeople = ["bob"]\n'
-        '[people.countess]\nGitHub = "ada"\n[people.bob]\nGitHub = "bob "\n[people.cy]\nGitHub = "cy"\n',
-        "ada:7 bob*:9 cy:11",
-    ),
-    "members.json": (
-        '[\n\t{"login": "ada", "id": 1, "bio": "\\ud83d\\ude00 \\" # \'"},\n\t{"name": "Bob",\n\t "login": null},\n'
-        '\t{"login":12345,"github_id":9}\n]',
-        "ada:2 12345=9:5 ?4",
-    ),
-    "list.json": ('["ada",\n "bob"]', "ada:1 bob:2"),
-    "text/MAINTAINERS": (
-        "Ask in chat, or open an issue.\n\n# Like so: Name <address> (@eve)\nAda L <ada@example.org> (@ada) pkg:*\n"
-        "Bob, Acme (github: @bob, slack: @bobby)\nCy <cy@example.org>\n\nEmeritus\n--------\nDi https://github.com/di\n",
-        "ada:4 bob:5 di*:10 ?6",
-    ),
-    "tables.md": (
-        "# People\n\n| Name | GitHub | Company |\n|---|:-:|---|\n| Ada | [Ada L](https://github.com/ada) | GitHub |\n"
-        "| Bob | `bob` | [Acme](https://github.com/acme) |\n| Cy | [@cy](https://github.com/eve) |\n| Di | TBD |\n\n"
-        "## Former maintainers\n\n### Web\n\nWho | Company\n--- | ---\n@ed<br>@flo | @acme\n\n"
-        "## Releases\n\n| Version | Date |\n|-|-|\n| one | May |\n\n| Cut | off |\n",
-        "ada:5 bob:6 ed*:16 flo*:16 ?7 ?8 ?24",
-    ),
-    "lists.md": (
-        "- [Rules](https://github.com/guild/site/blob/main/RULES.md)\n\nThanks, @eve.\n\n# Maintainers and alumni\n\n"
-        "- [Ada](https://github.com/ada), [Acme](https://github.com/acme)\n  - Areas: `@eve`\n"
-        "- docs: [Bob](https://github.com/bob),\n  [Cy](https://github.com/cy)\n- Di <di@example.org>\n"
-        "<!-- - @eve -->\n\n**Emeritus**\n\n* Ed (ed@example.org / @ed)\n\n```\n- @eve\n```\n",
-        "ada:7 bob:9 cy:10 ed*:16 ?11",
-    ),
-    "lines.md": ("# Team\n\nAda (@ada)\n[Bob](https://github.com/bob)\n\n- Cy <cy@example.org>\n", "ada:3 bob:4 ?6"),
-    "rules.toml": ('leads = ["ada"]\n[rules.maintainers]\ntext = "Be kind"\n[members]\nbob = "admin"\n', "ada:1 ?5"),
-    "pasted.txt": ("| login | team |\n| ----- | ---- |\n| ada | core |\n", "ada:3"),
-}
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -193,20 +115,9 @@ def test_a_checkout_gives_its_own_rosters_and_names_one_that_cannot_be_read(tmp_
     assert [(each.place.file, "not valid YAML" in each.why) for each in roster.omissions] == [("repo/b/OWNERS", True)]
 
 
-ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
 REFUSALS = {
-    "bomb.yaml": (ALIAS_BOMB, "aliases stand for more than 500,000 values"),
     "loop.yaml": ("members: &a [*a]\n", "line 1 is not valid YAML"),
-    "chain.yaml": ("- &a0 x\n" + "".join(f"- &a{n + 1} [*a{n}]\n" for n in range(60)), "more than 50 levels"),
-    "deep.yaml": ("[" * 100_000, "more than 50 levels"),
-    "deep.json": ("[" * 200_000 + "]" * 200_000, "more than 50 levels"),
-    "deep.toml": ("a = " + "[" * 100_000, "more than 50 levels"),
-    "dotted.toml": ("a." * 60 + "a = 1", "more than 50 levels"),
-    "deep.md": ("> " * 1000 + "- @ada", "more than 50 levels"),
-    "sparse.xlsx": (workbook(S={0: ["login"], 1_000_000: [None] * 16_000 + ["x"]}), "more than 5,000,000 cells"),
-    "repeated.xlsx": (workbook(S=[["x" * 32_000] * 100] * 70), "more than 200 MB"),
     "text.xlsx": ("login\nada\n", "not a readable workbook"),
-    "wide.csv": ("login" + ",x" * 1000 + "\nada\n", "more than 1,000 columns"),
     "bad.yaml": ("members:\n- ada\n- @bob\n", "line 3 is not valid YAML"),
     "bad.json": ('{"members":\n ["ada",]}', "not valid JSON: .* line 2"),
     "bad.toml": ('\nmembers = ["ada"\nx', "not valid TOML: .*line 3"),
@@ -217,17 +128,10 @@ REFUSALS = {
 
 
 @pytest.mark.parametrize("name", REFUSALS)
-def test_a_file_that_is_wrong_or_past_a_limit_is_refused_with_the_cause(name):
+def test_a_file_that_is_wrong_is_refused_with_the_cause(name):
     content, cause = REFUSALS[name]
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         read(name, content)
-
-
-def test_a_file_past_the_limit_on_size_is_refused():
-    with write("huge.csv", "").open("wb") as file:
-        file.truncate(50_000_001)
-    with pytest.raises(InputError, match="larger than 50 MB"):
-        read_rosters([Path("huge.csv")])
 
 
 @pytest.mark.parametrize(

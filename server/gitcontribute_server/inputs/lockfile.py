@@ -43,7 +43,8 @@ def read_lock(path: Path) -> dict[str, Pin]:
             continue
         match = _LINE.fullmatch(line if line.startswith("github:node:") else line.lower())
         if not match:
-            raise InputError(f"{path}: line {number} is not a login and its numeric ID: '{line[:80]}'.")
+            mend = "" if pins else " If it is another program's lock, name yours with --lock."
+            raise InputError(f"{path}: line {number} is not a login and its numeric ID: '{line[:80]}'.{mend}")
         pin = Pin(None if match[2] == "-" else int(match[2]), match[3] or "")
         if pins.setdefault(match[1], pin) != pin:
             raise InputError(f"{path}: line {number} pins {match[1]} a second time. Keep the right line.")

@@ -14,6 +14,8 @@ from gitcontribute.errors import GitContributeError
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.files import read_text
 from gitcontribute_server.inputs.periods import parse_period
+from gitcontribute_server.inputs.roster_files.json_toml_tree import check_toml_keys
+from gitcontribute_server.inputs.roster_files.limits import NestedTooDeeply
 from gitcontribute_server.model.rule_people import EVERYONE, is_pattern, parse_selector
 lazy from gitcontribute_server.model.projects import parse_project
 lazy from gitcontribute_server.model.refs import parse_ref
@@ -56,12 +58,15 @@ def read_rule(path: Path) -> RuleFile:
     if len(content) > MAX_CHARACTERS:
         raise InputError(f"{path} is longer than {MAX_CHARACTERS:,} characters. Keep a long list in a `file:` roster.")
     try:
+        check_toml_keys(content)
         document = tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path}:{error.lineno}: this is not TOML. {error.msg}. Text goes in quotation marks."
         ) from None
-    except RecursionError:
+    except ValueError:
+        raise InputError(f"{path} has a number with too many digits.") from None
+    except RecursionError, NestedTooDeeply:
         raise InputError(f"{path} is nested too deeply to be a rule.") from None
     lines = _Lines(content)
     rule = _Table(path, lines, ("", 0), document).rule()
@@ -81,7 +86,7 @@ class _Lines:
                 table = header[1], seen[header[1]]
                 self._keys[table, ""] = number
                 self._keys.setdefault((("", 0), header[1]), number)
-            elif key := re.match(r"""\s*["']?([\w -]*\w)["']?\s*[=.]""", line):
+            elif key := re.match(r"""\s*+["']?([\w -]*\w)["']?\s*[=.]""", line):
                 self._keys.setdefault((table, key[1]), number)
 
     def of_key(self, table: tuple[str, int], key: str) -> int:

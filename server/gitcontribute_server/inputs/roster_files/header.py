@@ -49,7 +49,12 @@ def heading_positions(row: Row, column: str | None) -> list[int]:
     """Of the cells that could head the accounts: the column that the user chose, or else logins and IDs."""
     if column:
         return [index for index, cell in enumerate(row.cells) if cell and words.folded(cell) == words.folded(column)]
-    return [index for index, cell in enumerate(row.cells) if words.heads_logins(cell) or words.heads_ids(cell)]
+    cells = row.cells
+    # An `@` marks a login, except in a header that shows the rows' form: `Name, <Email>, @GitHubHandle`.
+    unmarked = [cell for cell in row.filled if not cell.startswith("@")]
+    if unmarked and all(words.heads_details(cell) and words.is_common_heading(cell) for cell in unmarked):
+        cells = [cell.lstrip("@") for cell in cells]
+    return [index for index, cell in enumerate(cells) if words.heads_logins(cell) or words.heads_ids(cell)]
 
 
 def find_header(early: Sequence[Row], column: str | None) -> Row | None:

@@ -8,8 +8,10 @@ from functools import partial
 from typing import Any
 
 from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.roster_files.source import MAX_DEPTH, NestedTooDeeply
+from gitcontribute_server.inputs.roster_files.limits import MAX_DEPTH, NestedTooDeeply, PastLimit, check_size
 from gitcontribute_server.inputs.roster_files.tree import Items, Node, Pairs, Scalar
+
+MAX_JSON_VALUES = 2_000_000
 
 _TOKEN = re.compile(
     r"""
@@ -19,14 +21,27 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_DEEP_KEY = re.compile(
+    rf"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}""", re.MULTILINE
+)
 
 
 def parse_json(content: str) -> list[Node]:
+    if sum(map(content.count, ",[{")) > MAX_JSON_VALUES:
+        raise PastLimit("it has", MAX_JSON_VALUES, "values")
     return [_parse(content, "JSON", partial(json.loads, object_pairs_hook=tuple))]
 
 
 def parse_toml(content: str) -> list[Node]:
+    check_size(content, 2, "TOML")
+    check_toml_keys(content)
     return [_parse(content, "TOML", tomllib.loads)]
+
+
+def check_toml_keys(content: str) -> None:
+    """tomllib takes memory by the square of a dotted key's parts."""
+    if _DEEP_KEY.search(content):
+        raise NestedTooDeeply
 
 
 def _parse(content: str, name: str, loads: Callable[[str], Any]) -> Node:

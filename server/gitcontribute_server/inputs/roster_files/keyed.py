@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster import Columns
 from gitcontribute_server.inputs.roster_files import words
+from gitcontribute_server.inputs.roster_files.limits import MAX_VALUES_FROM_ALIASES, AliasesTooLarge
 from gitcontribute_server.inputs.roster_files.source import Source
-from gitcontribute_server.inputs.roster_files.tree import Items, Node, Pairs, Scalar
+from gitcontribute_server.inputs.roster_files.tree import Items, Node, Pairs, Scalar, count_values
 
 type KeyPath = tuple[str, ...]
 
@@ -66,6 +67,7 @@ class _Walk:
         self._directory = {id(alias.node): name for name, alias in aliases.items() if _is_person(alias)}
         self._listed: set[str] = set()
         self._deferred: list[tuple[Pairs, KeyPath]] = []
+        self._values_from_aliases = 0
         self.keys_found = 0
 
     def chosen(self, node: Node, path: KeyPath) -> None:
@@ -124,11 +126,14 @@ class _Walk:
             self.search(value, (*path, key), is_people=holds_people or (has_records and isinstance(value, Pairs)))
         if is_people and self.keys_found == found_before and not _is_prose(node):
             self.keys_found += 1
-            self._source.omit(node.line, "it has no key such as `login` or `github`.")
+            self._source.omit(node.line, "it has no key such as `login` or `github`. --column names another.")
 
     def _add_name(self, name: Scalar, path: KeyPath) -> None:
         if alias := self._aliases.get(name.text.lower()):
             self._listed.add(name.text.lower())
+            self._values_from_aliases += count_values(alias.node)
+            if self._values_from_aliases > MAX_VALUES_FROM_ALIASES:
+                raise AliasesTooLarge
             within = _Walk(replace(self._source, file=alias.file), {})
             within.search(alias.node, path, is_people=True)
         elif path and _role(path[-1]) == "id" and name.text.isdecimal():

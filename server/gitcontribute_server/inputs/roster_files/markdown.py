@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster import Columns
 from gitcontribute_server.inputs.roster_files import words
 from gitcontribute_server.inputs.roster_files.header import Row, heading_positions
-from gitcontribute_server.inputs.roster_files.source import MAX_DEPTH, NestedTooDeeply, Source
+from gitcontribute_server.inputs.roster_files.limits import MAX_DEPTH, NestedTooDeeply, PastLimit, check_size
+from gitcontribute_server.inputs.roster_files.source import Source
 from gitcontribute_server.inputs.roster_files.table import Layout, column_number, layout_under
+
+MAX_BLOCKS = 100_000
+"""Paragraphs, list items and tables' cells."""
 
 _LABEL_LEVEL = 7  # of a line such as `Emeritus:`, which heads what follows it, under any real heading
 _LABEL = re.compile(r"\*\*([^*\n]{1,60})\*\*:?|([^\n]{1,60}):")
@@ -44,11 +51,28 @@ class _Item:
 
 
 def read_markdown(source: Source, content: str) -> None:
+    check_size(content, 1, "Markdown")
     # The parser drops what lies deeper than its limit, and a list takes two of its levels.
-    tokens = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 3}).enable("table").parse(content)
-    if any(token.level > 2 * MAX_DEPTH + 1 for token in tokens):
-        raise NestedTooDeeply
-    _Document(source).read(iter(tokens))
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 3}).enable("table")
+    parser.block.ruler.before("table", "count", _refuse_too_many_blocks)
+    parser.core.ruler.after("block", "depth", _refuse_deep_nesting)
+    _Document(source).read(iter(parser.parse(content)))
+
+
+def _refuse_deep_nesting(state: StateCore) -> None:
+    """Of blocks, and of brackets, each of which makes the parser look ahead through the others."""
+    for token in state.tokens:
+        brackets = re.findall(r"[\[\]]", token.content) if token.type == "inline" else ()
+        depths = accumulate(brackets, lambda depth, each: depth + 1 if each == "[" else max(depth - 1, 0), initial=0)
+        if token.level > 2 * MAX_DEPTH + 1 or max(depths) > MAX_DEPTH:
+            raise NestedTooDeeply
+
+
+def _refuse_too_many_blocks(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
+    """The parser fills up a table's short rows, so a small file can hold millions of cells. A block is three tokens."""
+    if len(state.tokens) > 3 * MAX_BLOCKS:
+        raise PastLimit("it has", MAX_BLOCKS, "paragraphs, list items and cells")
+    return False
 
 
 class _Document:

@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster_files import words
 from gitcontribute_server.inputs.roster_files.header import HEADER_WITHIN_ROWS, Row, find_header
+from gitcontribute_server.inputs.roster_files.limits import MAX_CELLS, MAX_LINES, PastLimit, TooManyCells
 from gitcontribute_server.inputs.roster_files.source import Source
 from gitcontribute_server.inputs.roster_files.table import column_number, read_table, read_without_header, with_emeritus
 
@@ -18,6 +19,10 @@ _BULLET_OR_COMMENT = re.compile(r"^[-*] | #.*")
 
 
 def read_plain_text(source: Source, content: str, *, is_spreadsheet: bool) -> None:
+    if max(map(content.count, "\n\r")) > MAX_LINES:
+        raise PastLimit("it has", MAX_LINES, "lines")
+    if max(map(content.count, _SEPARATORS)) > MAX_CELLS:
+        raise TooManyCells
     early = {separator: list(islice(_rows(content, separator), HEADER_WITHIN_ROWS)) for separator in _SEPARATORS}
     headers = [(separator, header) for separator, rows in early.items() if (header := find_header(rows, source.column))]
     if headers:
@@ -74,13 +79,24 @@ def _read_mentions(source: Source, lines: Sequence[Row]) -> None:
     for _, numbered in groupby(enumerate(marked), key=lambda each: each[1][0].line - each[0]):
         paragraph = [(row.line, row.cell(0), emeritus) for _, (row, emeritus) in numbered]
         lists_people = any(any(words.mentions(text)) for _, text, _ in paragraph)
+        is_record = _is_record([text for _, text, _ in paragraph])
         for line, text, emeritus in paragraph:
             if any(words.mentions(text)):
                 source.add(line, text, {}, emeritus=emeritus or under_emeritus)
             elif _is_heading(text, is_alone=not lists_people):
                 under_emeritus = words.says_emeritus(text)
-            elif text.strip("-=_") and (lists_people or words.ADDRESS.search(text) or words.is_ref(text)):
+            elif is_record or not text.strip("-=_"):
+                continue
+            elif lists_people or words.ADDRESS.search(text) or words.is_ref(text):
                 source.omit(line, "it has no @login.")
+
+
+def _is_record(paragraph: Sequence[str]) -> bool:
+    """Whether it is about one person: a name, and then lines such as `Email: ...` and `GitHub: @ada`."""
+    fields = [text.partition(": ") for text in paragraph[1:]]
+    labels = [label for label, _, _ in fields]
+    has_login = any(words.heads_logins(label) and any(words.mentions(value)) for label, _, value in fields)
+    return has_login and all(colon for _, colon, _ in fields) and len(set(labels)) == len(labels)
 
 
 def _is_heading(text: str, *, is_alone: bool) -> bool:

@@ -2,17 +2,8 @@
 
 from dataclasses import dataclass
 
-from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster import Columns, Omission, Place, Roster, RosterEntry, TeamMention
 from gitcontribute_server.inputs.roster_files import words
-
-MAX_DEPTH = 50
-"""Of lists and mappings within each other."""
-
-
-class NestedTooDeeply(InputError):
-    def __init__(self) -> None:
-        super().__init__(f"it is nested more than {MAX_DEPTH} levels deep, which is the limit.")
 
 
 @dataclass(frozen=True)

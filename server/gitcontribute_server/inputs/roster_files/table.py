@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster_files import words
 from gitcontribute_server.inputs.roster_files.header import Row, heading_positions, refuse_doubtful_header
+from gitcontribute_server.inputs.roster_files.limits import MAX_CELLS, MAX_COLUMNS, PastLimit, TooManyCells
 from gitcontribute_server.inputs.roster_files.source import Source
 from gitcontribute_server.model.wording import listed
-
-MAX_COLUMNS = 1000
 
 _CAPITALIZED_WORD = re.compile(r"[A-Z](?:[a-z]{3,}|[A-Z]{3,})")
 _SHORT_COMMENT = re.compile(r"#\W*+[^\W\d]++(?: [^\W\d]++){0,2}\W*+")
@@ -50,7 +49,9 @@ def column_number(column: str | None) -> int | None:
 def layout_under(header: Row, body: Sequence[Row], column: str | None, positions: Sequence[int]) -> Layout:
     """Tells the logins from the IDs among the columns at `positions`, and finds an ID beside a chosen column."""
     if len(header.cells) > MAX_COLUMNS:
-        raise InputError(f"line {header.line} has more than {MAX_COLUMNS:,} columns, which is the limit.")
+        raise PastLimit(f"line {header.line} has", MAX_COLUMNS, "columns")
+    if len(header.cells) * len(body) > MAX_CELLS:
+        raise TooManyCells
     ids = [
         index
         for index, heading in enumerate(header.cells)

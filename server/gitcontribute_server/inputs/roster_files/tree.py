@@ -23,3 +23,9 @@ class Pairs(NamedTuple):
 
 
 type Node = Scalar | Items | Pairs
+
+
+def count_values(node: Node) -> int:
+    if isinstance(node, Scalar):
+        return 1
+    return 1 + sum(map(count_values, node.values if isinstance(node, Items) else (value for _, value in node.pairs)))

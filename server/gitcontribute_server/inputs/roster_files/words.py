@@ -37,7 +37,7 @@ _EMERITUS = re.compile(
 
 _PLACEHOLDER = re.compile(r"tb[acd]|todo|n/?a|none|unknown|pending|vacant|[\W_]*|\d{4}-\d\d-\d\d", re.IGNORECASE)
 _MENTION = re.compile(
-    rf"(?P<elsewhere>\b(?:{_OTHER_SERVICES})\W{{1,3}})?"
+    rf"(?P<elsewhere>\b(?:{_OTHER_SERVICES})(?: (?:handle|id|username))?\W{{1,3}})?"
     r"(?<![\w.@/+-])(?P<ref>@[\w-]++(?:\[bot\]|/[\w.-]*\w)?+(?![@/]|[.:]\w)"
     r"|(?:https?://)?(?:www\.)?github\.com/[\w-]++/?+(?![\w-]))",
     re.IGNORECASE,
@@ -49,7 +49,7 @@ NUMBER = re.compile(r"([1-9][0-9]{0,17})(?:\.0+)?")
 
 
 def folded(heading: str) -> str:
-    return re.sub(r"\([^()]*\)|[\s_\-:*?@]", "", heading).casefold()
+    return re.sub(r"\([^()]*\)|[\s_\-:*?@<>]", "", heading).casefold()
 
 
 def _spaced(key: str) -> str:

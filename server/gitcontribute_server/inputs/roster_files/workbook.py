@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from xml.parsers import expat
 
@@ -14,11 +14,22 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.roster_files import words
 from gitcontribute_server.inputs.roster_files.header import HEADER_WITHIN_ROWS, Row, find_header
+from gitcontribute_server.inputs.roster_files.limits import MAX_CELLS, MAX_UNPACKED_MB, PastLimit, TooManyCells
 from gitcontribute_server.inputs.roster_files.source import Source
 from gitcontribute_server.inputs.roster_files.table import read_table, read_without_header
 
-MAX_CELLS = 5_000_000
-MAX_UNPACKED_MB = 200
+_TAGS_PER_CELL = 4
+_XML_PART = re.compile(r"\.(xml|rels)$", re.IGNORECASE)
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def read_workbook(source: Source, content: bytes) -> None:
@@ -42,20 +53,34 @@ def _may_list_people(rows: Sequence[Row]) -> bool:
 
 def _sheets(content: bytes) -> dict[str, list[Row]]:
     try:
-        _Size().check(content)
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            sheets = {
-                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-            }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError, ValueError) as error:
+        with CalamineWorkbook.from_filelike(_Size().measured_parts(content)) as book:
+            return dict(_visible_sheets(book))
+    except _DAMAGE as error:
         raise InputError(f"it is not a readable workbook ({error}). Save it again, with no password.") from None
-    tables = {
-        name: [Row.of(line, map(_text, cells)) for line, cells in enumerate(values, 1) if any(cells)]
-        for name, values in sheets.items()
-    }
-    return {name: kept for name, rows in tables.items() if (kept := [row for row in rows if row.cells])}
+
+
+def _visible_sheets(book: CalamineWorkbook) -> Iterator[tuple[str, list[Row]]]:
+    """Counts what it loads, since many sheets can share one part of the file."""
+    cells = characters = 0
+    for sheet in book.sheets_metadata:
+        if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
+            continue
+        loaded = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+        last_row, last_column = loaded.end or (0, 0)
+        cells += (last_row + 1) * (last_column + 1)
+        if cells > MAX_CELLS:
+            raise TooManyCells
+        values = enumerate(loaded.to_python(skip_empty_area=False), 1)
+        rows = [row for line, each in values if any(each) and (row := Row.of(line, map(_text, each))).cells]
+        characters += sum(len(cell) for row in rows for cell in row.cells)
+        _check_unpacked(characters)
+        if rows:
+            yield sheet.name, rows
+
+
+def _check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_MB * 10**6:
+        raise PastLimit("it unpacks to", MAX_UNPACKED_MB, "MB")
 
 
 def _text(value: object) -> str:
@@ -71,27 +96,32 @@ class _Size:
         self._shared_uses: Counter[str] = Counter()
         self._start_part()
 
-    def check(self, content: bytes) -> None:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            self._check_unpacked(sum(part.file_size for part in archive.infolist()))
-            for part in archive.infolist():
-                if part.filename.lower().endswith(".xml"):
-                    parser = expat.ParserCreate()
-                    parser.StartElementHandler, parser.CharacterDataHandler = self._element, self._characters
-                    with archive.open(part) as xml:
-                        parser.ParseFile(xml)
-                    self._cells_in_earlier_sheets += self._height * self._width
-                    self._start_part()
+    def measured_parts(self, content: bytes) -> io.BytesIO:
+        """The workbook with its XML parts alone, so that the reader is handed nothing that was not measured."""
+        kept, tags = io.BytesIO(), 0
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(kept, "w") as copy:
+            parts = {each.filename: each for each in archive.infolist() if _XML_PART.search(each.filename)}
+            _check_unpacked(sum(part.file_size for part in parts.values()))
+            for name, part in parts.items():
+                with archive.open(part) as packed:
+                    xml = packed.read(part.file_size)  # the stated size may be a lie
+                tags += xml.count(b"<")
+                if tags > _TAGS_PER_CELL * MAX_CELLS:
+                    raise TooManyCells
+                parser = expat.ParserCreate()
+                parser.StartElementHandler, parser.CharacterDataHandler = self._element, self._characters
+                parser.Parse(xml, True)
+                copy.writestr(name, xml)
+                self._cells_in_earlier_sheets += self._height * self._width
+                self._start_part()
         lengths = {str(index): length for index, length in enumerate(self._shared_lengths)}
-        self._check_unpacked(sum(lengths.get(index, 0) * uses for index, uses in self._shared_uses.items()))
+        _check_unpacked(sum(lengths.get(index, 0) * uses for index, uses in self._shared_uses.items()))
+        kept.seek(0)
+        return kept
 
     def _start_part(self) -> None:
         self._row = self._column = self._height = self._width = 0
         self._is_shared = self._in_shared_table = False
-
-    def _check_unpacked(self, size: int) -> None:
-        if size > MAX_UNPACKED_MB * 10**6:
-            raise InputError(f"it unpacks to more than {MAX_UNPACKED_MB} MB, which is the limit.")
 
     def _element(self, name: str, attributes: dict[str, str]) -> None:
         match name.rpartition(":")[2]:
@@ -105,7 +135,7 @@ class _Size:
             case "v" | "is":
                 self._height, self._width = max(self._height, self._row), max(self._width, self._column)
                 if self._cells_in_earlier_sheets + self._height * self._width > MAX_CELLS:
-                    raise InputError(f"its sheets span more than {MAX_CELLS:,} cells, which is the limit.")
+                    raise TooManyCells
             case "si":
                 self._in_shared_table = True
                 self._shared_lengths.append(0)

@@ -7,10 +7,14 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.roster_files.source import MAX_DEPTH, NestedTooDeeply
+from gitcontribute_server.inputs.roster_files.limits import (
+    MAX_DEPTH,
+    MAX_VALUES_FROM_ALIASES,
+    AliasesTooLarge,
+    NestedTooDeeply,
+    check_size,
+)
 from gitcontribute_server.inputs.roster_files.tree import Items, Node, Pairs, Scalar
-
-MAX_VALUES_FROM_ALIASES = 500_000
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -23,6 +27,7 @@ class _Measured(NamedTuple):
 
 def parse_yaml(content: str) -> list[Node]:
     """One tree for each document."""
+    check_size(content, 2, "YAML")
     try:
         return list(_Builder(YAML(typ="base", pure=True).parse(content)).documents())
     except (YAMLError, AssertionError) as error:  # it asserts that it knows the version in a %YAML line
@@ -74,7 +79,7 @@ class _Builder:
             raise InputError(f"line {line} is not valid YAML: nothing complete above it has the anchor &{anchor}.")
         self._values_from_aliases += built.values
         if self._values_from_aliases > MAX_VALUES_FROM_ALIASES:
-            raise InputError(f"its aliases stand for more than {MAX_VALUES_FROM_ALIASES:,} values, which is the limit.")
+            raise AliasesTooLarge
         if depth + built.depth > MAX_DEPTH:
             raise NestedTooDeeply
         return built
