@@ -1,10 +1,13 @@
-"""Builds a population's corpus through the real recorders."""
+"""Builds corpora through the real recorders. `copying` makes them larger."""
 
 import gc
 import sys
 import time
+from contextlib import closing
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.projects.lists import record_listing
+from gitcontribute_server.corpus.projects.record import record_updates
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model import facets
 
@@ -48,3 +51,16 @@ def build(location, population):
     finally:
         gc.enable()
         corpus.close()
+
+
+def build_project(location, project):
+    """Returns the snapshot `old`, after the first read. Two refreshes follow it."""
+    with closing(Corpus(location)) as corpus:
+        snapshots = {}
+        for version in range(3):
+            tick = corpus.tick()
+            for listing in project.listings(tick):
+                record_listing(corpus, HOST, listing)
+            record_updates(corpus, HOST, project.updates(tick, version))
+            snapshots.setdefault("old", corpus.latest_snapshot())
+        return snapshots

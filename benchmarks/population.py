@@ -27,6 +27,7 @@ _ZIPF = list(accumulate(1 / (rank + 10) for rank in range(len(_WORDS))))
 _KINDS = list(range(pb.CONTRIBUTION_KIND_COMMIT, pb.CONTRIBUTION_KIND_REPOSITORY + 1))
 _KIND_SHARES = [64, 6, 17, 12.7, 0.3]
 _TOTALS = ("total_commits", "total_issues", "total_pull_requests", "total_pull_request_reviews", "total_repositories")
+_USERS_A_COPY = 10**7
 _FIRST_ORGANIZATION, _SHARED_REPOSITORIES = 10**8, 10
 
 
@@ -36,7 +37,8 @@ def word(rank):
 
 
 def login(number):
-    return f"{word(number % 5003)}-example{number}"
+    copy, number = divmod(number, _USERS_A_COPY)
+    return f"{word(number % 5003)}-example{number}" + f"-{copy}" * bool(copy)
 
 
 def organization_login(rank):
@@ -54,6 +56,8 @@ class Population:
     """
 
     actors: int
+    copies: int = 1
+    """How many times the corpus holds each actor, under other logins."""
 
     @property
     def organizations(self):
@@ -62,6 +66,10 @@ class Population:
     @property
     def users(self):
         return range(self.actors - self.organizations)
+
+    @property
+    def users_and_copies(self):
+        return [copy * _USERS_A_COPY + number for copy in range(self.copies) for number in self.users]
 
     @property
     def active(self):
@@ -85,7 +93,7 @@ class Population:
         return Findings([_organization(rank, tick)], [Reading(_observation(pb.FACET_MEMBERS, tick), members=members)])
 
     def user(self, number, tick, wanted=(pb.FACET_PROFILE,), version=0):
-        seen = Sighting(number + 1, _node_id("U", number + 1), pb.ACTOR_KIND_USER, login(number), tick.sequence)
+        seen = Sighting(number + 1, node_id("U", number + 1), pb.ACTOR_KIND_USER, login(number), tick.sequence)
         if number % 25 == 1:
             return Findings([seen])
         return Findings([seen], [self._reading(facet, number, seen, tick, version) for facet in wanted])
@@ -94,7 +102,7 @@ class Population:
         if facet == pb.FACET_PROFILE:
             return _profile(number, version, tick)
         dice = random.Random(number)
-        shared = {_skewed(dice, self.organizations * _SHARED_REPOSITORIES) for _ in range(dice.randint(1, 8))}
+        shared = {skewed(dice, self.organizations * _SHARED_REPOSITORIES) for _ in range(dice.randint(1, 8))}
         theirs = [_shared_repository(rank, tick) for rank in sorted(shared)]
         owned = range(LONG_LIST if number == 0 else int(dice.lognormvariate(1.5, 1)) + 1)
         own = [_repository(10**9 + number * 2000 + n, word(n), user) for n in owned]
@@ -119,12 +127,12 @@ class Population:
         return Reading(_observation(facet, tick), payload=payload, members=members)
 
 
-def _node_id(prefix, number):
+def node_id(prefix, number):
     packed = b"\x92\x00" + (b"\xce" + number.to_bytes(4) if number < 2**32 else b"\xcf" + number.to_bytes(8))
     return f"{prefix}_{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 
-def _skewed(dice, limit):
+def skewed(dice, limit):
     return int(limit * dice.random() ** 3)
 
 
@@ -134,11 +142,11 @@ def _text(dice, length):
 
 def _organization(rank, tick):
     number = _FIRST_ORGANIZATION + rank
-    return Sighting(number, _node_id("O", number), pb.ACTOR_KIND_ORGANIZATION, organization_login(rank), tick.sequence)
+    return Sighting(number, node_id("O", number), pb.ACTOR_KIND_ORGANIZATION, organization_login(rank), tick.sequence)
 
 
 def _repository(number, name, owner):
-    return RepositorySighting(number, _node_id("R", number), name, False, owner)
+    return RepositorySighting(number, node_id("R", number), name, False, owner)
 
 
 def _shared_repository(rank, tick):
@@ -169,8 +177,8 @@ def _profile(number, version, tick):
     facts = {
         "name": _text(dice, 2).title() if dice.random() < 0.8 else None,
         "bio": " ".join(bio) or None,
-        "company": word(_skewed(dice, 3000)).title() if dice.random() < 0.35 else None,
-        "location": word(_skewed(dice, 500)).title() if dice.random() < 0.55 else None,
+        "company": word(skewed(dice, 3000)).title() if dice.random() < 0.35 else None,
+        "location": word(skewed(dice, 500)).title() if dice.random() < 0.55 else None,
         "website_url": f"https://site{number}.example" if dice.random() < 0.3 else None,
         "public_email": f"user{number}@mail.example" if dice.random() < 0.2 else None,
         "avatar_url": f"https://avatars.example/u/{number}?v=4",

@@ -7,11 +7,15 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 import psycopg
 
-from benchmarks.building import build
+from benchmarks import copying
+from benchmarks.building import build, build_project
+from benchmarks.project import COPIES, Project
 from support.postgres import ThrowawayPostgres, find_binaries
 
 PROGRAM = ("-m", "gitcontribute_server")
@@ -23,16 +27,43 @@ class _Store:
     def __init__(self, folder, population):
         self.population = population
         self._folder = folder
-        self._name = f"corpus_{population.actors}"
-        manifest = folder / f"{self._name}.{self.title}.json"
+        self._open(f"corpus_{population.actors}", self._build)
+
+    def larger(self, copies):
+        """The store of a corpus that holds each actor several times."""
+
+        def multiplied(location):
+            copying.multiply_actors(location, copies)
+            return self.snapshots
+
+        larger = copy(self)
+        larger.population = replace(self.population, copies=copies)
+        larger._open(f"{self._name}_times_{copies}", multiplied, template=self._name)
+        return larger
+
+    def of_project(self):
+        """The store of a corpus that holds a large project, which is its `project`."""
+
+        def multiplied(location):
+            snapshots = build_project(location, other.project)
+            copying.multiply_project_items(location, COPIES)
+            return snapshots
+
+        other = copy(self)
+        other.project = Project(self.population)
+        other._open(f"project_{other.project.items}", multiplied)
+        return other
+
+    def _open(self, name, fill, template=None):
+        self._name, self.location = name, self._location(name)
+        manifest = self._folder / f"{name}.{self.title}.json"
         if not manifest.exists():
-            print(f"Building {population.actors:,} actors on {self.title}", file=sys.stderr)
-            self._drop(self._name)
-            snapshots = build(self._create(self._name), population)
-            self.settle(self._name)
+            print(f"Building {name} on {self.title}", file=sys.stderr)
+            self._drop(name)
+            snapshots = fill(self._create(name, template))
+            self.settle(name)
             manifest.write_text(json.dumps(snapshots))
         self.snapshots = json.loads(manifest.read_text())
-        self.location = self._location(self._name)
 
     def warm(self):
         """Reads the files once, so that no figure depends on what the system happens to have cached."""
@@ -64,6 +95,9 @@ class SQLite(_Store):
                 " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
             )
             return session.cursor.execute(used).fetchone()[0]
+
+    def _build(self, location):
+        return build(location, self.population)
 
     def _files(self):
         return [Path(self.location)]
@@ -99,8 +133,15 @@ class PostgreSQL(_Store):
             session.cursor.execute("VACUUM")  # as autovacuum does between refreshes
             return session.cursor.execute("SELECT pg_database_size(current_database())").fetchone()[0]
 
+    def _build(self, location):
+        original = SQLite(self._folder, self.population)
+        copying.copy_corpus(original.location, location)
+        return original.snapshots
+
     def _files(self):
-        return self._folder.glob("postgresql/data/base/*/*")
+        with psycopg.connect(self.location) as connection:
+            [(oid,)] = connection.execute("SELECT oid FROM pg_database WHERE datname = current_database()")
+        return self._folder.glob(f"postgresql/data/base/{oid}/*")
 
     def _location(self, name):
         return self._server.url(name)
