@@ -6,6 +6,7 @@ from sqlalchemy import text
 
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.history.deleting import TABLES
+from gitcontribute_server.corpus.migrations.format_0002.tallies import COUNT_ALL
 from gitcontribute_server.corpus.projects.schema import project_items
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.model.times import DAY, SECOND
@@ -71,6 +72,9 @@ def _multiply(connection, tables, copies, changed):
         copied = f"SELECT {columns} FROM ({numbers}) copies CROSS JOIN {table.name}"
         connection.execute(text(f"INSERT INTO {table.name} {copied}"), {"ids": ids})
     connection.execute(schema.corpus.update().values(last_id=ids * copies))
+    connection.execute(schema.tallies.delete())
+    for statement in COUNT_ALL:
+        connection.exec_driver_sql(statement)
 
 
 @contextmanager

@@ -72,6 +72,14 @@ revisions = plain_table(
 forgotten = plain_table("forgotten", *texts("digest"), key="digest")
 """Keyed hashes of the IDs that are never stored again."""
 
+tallies = versioned_table(
+    "tallies",
+    *texts("subject"),
+    *integers("first", "second", "audience", "row_count", "count"),
+    key="subject until first second audience",
+)
+"""How many rows of the table `subject` hold, and the sum of their `count`s if they have any: see `corpus.tallies`."""
+
 # Identity
 
 actor_ids = plain_table("actor_ids", *integers("id", "sequence"), *integers("database_id", nullable=True), key="id")

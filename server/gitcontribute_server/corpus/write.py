@@ -9,8 +9,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, and_, bindparam, delete, func, select, update
 
-from gitcontribute_server.corpus.schema import OPEN, corpus, is_open, revisions
+from gitcontribute_server.corpus.schema import OPEN, corpus, is_open, revisions, tallies
 from gitcontribute_server.corpus.sql import Query, Session, list_for, number, string
+from gitcontribute_server.corpus.tallies import Movements
 from gitcontribute_server.corpus.tokens import Commit
 from gitcontribute_server.model import times
 
@@ -46,6 +47,7 @@ class Write:
         self._added: dict[Table, list[Record]] = defaultdict(list)
         self._closed: dict[Table, list[Record]] = defaultdict(list)
         self._flushed: set[Table] = set()
+        self._movements = Movements()
 
     def new_id(self) -> int:
         self._last_id += 1
@@ -59,6 +61,7 @@ class Write:
         self._added[table].append(row)
 
     def close(self, table: Table, row: Record) -> None:
+        """Give the row's key, and the columns that its table is tallied by."""
         self._closed[table].append(row)
 
     def current(self, table: Table, **where: Any) -> list[dict[str, Any]]:
@@ -89,6 +92,7 @@ class Write:
 
     def flush(self) -> None:
         for table, rows in self._closed.items():
+            self._movements.note(table, rows, -1)
             if table in self._flushed:  # a row from this very revision was never visible
                 self.session.run_many(_withdraw(table), rows)
             key = _key_of(table)
@@ -96,6 +100,7 @@ class Write:
                 table, " ".join(key), [{name: row[name] for name in key} | {"until": self.revision} for row in rows]
             )
         for table, rows in self._added.items():
+            self._movements.note(table, rows, 1)
             self.session.insert(table, rows, since=self.revision, until=OPEN)
         self._flushed.update(self._added)
         self._added.clear()
@@ -110,6 +115,8 @@ class Write:
             "actors": self.actors,
         }
         self.add(revisions, {**row, "committed_at": max(times.now(), self._previous_at + 1)})
+        self.flush()
+        self._closed[tallies], self._added[tallies] = self._movements.versions(self.session)
         self.flush()
         self.session.run(_SAVE_COUNTERS, ids=self._last_id, sequence=self.last_sequence, host=self.github_host)
         return commit

@@ -19,8 +19,10 @@ from gitcontribute_server.corpus.schema import (
     payloads,
     repository_versions,
     set_members,
+    tallies,
 )
 from gitcontribute_server.corpus.sql import Query, afterwards, one_of, unindexed
+from gitcontribute_server.corpus.tallies import ITEMS_BY_REPOSITORY
 from gitcontribute_server.model import facets
 
 _observation, _repository, _member = observations.c, repository_versions.c, set_members.c
@@ -80,6 +82,7 @@ _DELETIONS = [
     Deletion(set_members, and_(one_of(_member.member_id, "ids"), _LISTS_PEOPLE, afterwards(~_belongs(set_members)))),
     *(Deletion(table, one_of(table.c.owner_id, "ids")) for table in (project_lists, project_repositories)),
     Deletion(repository_versions, one_of(_repository.database_id, "repositories")),
+    Deletion(tallies, and_(tallies.c.subject == ITEMS_BY_REPOSITORY, one_of(tallies.c.first, "repositories"))),
     *(
         Deletion(table, one_of(table.c.repository_id, "repositories"))
         for table in _WITH_REPOSITORIES

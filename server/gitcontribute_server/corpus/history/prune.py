@@ -40,7 +40,7 @@ _SPENT_PAYLOADS = except_(
 _DELETIONS = [
     Deletion(payloads, payloads.c.id.in_(_SPENT_PAYLOADS)),
     Deletion(observations, _observation.id.in_(_SPENT_OBSERVATIONS)),
-    *(Deletion(table, ~_is_kept(table)) for table in TABLES if "until" in table.c),
+    *(Deletion(table, ~_is_kept(table), is_seen=False) for table in TABLES if "until" in table.c),
     *(Deletion(table, doomed) for table, doomed in pruning.DOOMED_ROWS.items()),
     Deletion(revisions, and_(revisions.c.number < _FLOOR, revisions.c.number.not_in(select(_named.number)))),
 ]

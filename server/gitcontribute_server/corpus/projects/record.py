@@ -101,7 +101,7 @@ class _ItemRecorder:
         findings = self._update.findings
         if findings.turned_public:
             for row in self._rows(_PUBLIC_ONLY):
-                self._write.close(project_items, {"id": row[0]})
+                self._close(row)
         if findings.threads:
             self._record_threads()
         for mark, items in findings.marked:
@@ -145,7 +145,7 @@ class _ItemRecorder:
                 self._tally["added"] += 1
         self._write.amend(project_items, "id", remarked)
         for row in (row for rows in unmatched.values() for row in rows):
-            self._write.close(project_items, {"id": row[0]})
+            self._close(row)
             self._tally["removed"] += 1
             if is_private and row[1] == EVERYONE:
                 self._add(row[3:], PUBLIC_READERS, mark)
@@ -170,6 +170,10 @@ class _ItemRecorder:
         )
         self._write.dated(occurred_at)
         self._write.add(project_items, row)
+
+    def _close(self, row: Row) -> None:
+        tallied = {"audience": row[1], "kind": row[3 + _KIND], "repository_id": self._update.repository_id}
+        self._write.close(project_items, {"id": row[0], **tallied})
 
     def _rows(self, query: Query, **values: Any) -> list[Row]:
         self._write.flush()

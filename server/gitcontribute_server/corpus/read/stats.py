@@ -1,46 +1,41 @@
 """What a snapshot holds, in numbers."""
 
-from sqlalchemy import func, or_, select
+from collections import Counter
+
+from sqlalchemy import select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
 from gitcontribute_server.corpus.read.view import View
-from gitcontribute_server.corpus.schema import at_snapshot, coverage, item_versions, observations, revisions
+from gitcontribute_server.corpus.schema import coverage, item_versions, observations, revisions
 from gitcontribute_server.corpus.sql import Query, number
+from gitcontribute_server.corpus.tallies import tallies_of
 from gitcontribute_server.model import facets, times
 
-_ACTORS, _REPOSITORIES = (
-    Query(select(func.count()).select_from(table).where(at_snapshot(table)))
-    for table in (schema.actor_versions, schema.repository_versions)
-)
-_ITEMS = Query(select(func.count()).where(item_versions.c.organization_id == schema.GLOBAL, at_snapshot(item_versions)))
-_OBSERVATIONS = Query(
-    select(func.count()).where(
-        observations.c.revision <= number("revision"),
-        or_(number("sees_viewer_scope") == 1, observations.c.scope == pb.AUTHORIZATION_SCOPE_PUBLIC),
-    )
-)
-_STATUSES = Query(
-    select(coverage.c.facet, coverage.c.status, func.count())
-    .where(at_snapshot(coverage))
-    .group_by(coverage.c.facet, coverage.c.status)
-)
+_PUBLIC = pb.AUTHORIZATION_SCOPE_PUBLIC
 _COMMITTED_AT = Query(select(revisions.c.committed_at).where(revisions.c.number == number("revision")))
 _HOST = Query(select(schema.corpus.c.github_host))
 
 
 def get_stats(view: View, request: pb.GetStatsRequest) -> pb.GetStatsResponse:
+    rows: Counter[str] = Counter()
+    counts: Counter[tuple[int, int]] = Counter()
+    tables = schema.actor_versions, schema.repository_versions, observations, item_versions, coverage
+    for tally in tallies_of(view, *tables):
+        if tally.subject == coverage.name:
+            counts[tally.first, tally.second] += tally.rows
+        elif tally.subject != observations.name or view.sees_viewer_scope or tally.first == _PUBLIC:
+            rows[tally.subject] += tally.rows
     stats = pb.GetStatsResponse(
-        actors=view.scalar(_ACTORS),
-        repositories=view.scalar(_REPOSITORIES),
-        observations=view.scalar(_OBSERVATIONS, sees_viewer_scope=int(view.sees_viewer_scope)),
+        actors=rows[schema.actor_versions.name],
+        repositories=rows[schema.repository_versions.name],
+        observations=rows[observations.name],
         committed_at=times.stamp(view.scalar(_COMMITTED_AT)),
     )
     if view.commit.revision and (host := view.scalar(_HOST)):
         stats.github_host.value = host
     if view.sees_viewer_scope:
-        stats.contributions.value = view.scalar(_ITEMS)
-    counts = {(facet, status): count for facet, status, count in view.rows(_STATUSES)}
+        stats.contributions.value = rows[item_versions.name]
     for facet in facets.ALL:
         known = {
             name: counts.get((facet, pb.CoverageStatus.Value(f"COVERAGE_STATUS_{name.upper()}")), 0)

@@ -192,7 +192,7 @@ class Identities:
         if state.stored == (state.audience, state.profile_updated_at, facts):
             return
         if state.stored:
-            self._write.close(actor_versions, {"actor_id": state.id})
+            self._write.close(actor_versions, {"actor_id": state.id, "audience": state.stored[0]})
         self._write.add(actor_versions, _row(state, facts))
         before = words.indexed(pb.Actor.FromString(state.stored[2])) if state.stored else {}
         self._write.replace(actor_words, _postings(state.id, before), _postings(state.id, words.indexed(state.facts)))

@@ -10,6 +10,7 @@ from gitcontribute_server.corpus.migrations.format_0002 import (
     project_views,
     projects,
     schedules,
+    tallies,
 )
 
 revision = "0002"
@@ -18,5 +19,5 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.execute("ALTER TABLE revisions RENAME COLUMN horizon TO latest_fact_time")
-    for step in (facets, jobs, schedules, contributions, erasure, projects, project_views):
+    for step in (facets, jobs, schedules, contributions, erasure, projects, project_views, tallies):
         step.upgrade()
