@@ -13,6 +13,7 @@ from benchmarks.population import (
     shared_repository,
     word,
 )
+from benchmarks.project import BOT, OWNER, SMALL_OWNER, repository
 from gitcontribute_server.model import times
 
 SIZE = 100
@@ -24,7 +25,7 @@ class Pages:
 
     def __init__(self, corpus, store, tokens):
         self._corpus = corpus
-        self._population = store.population
+        self._store, self._population = store, store.population
         self._snapshots = {"latest": None, **store.snapshots}
         self._tokens = tokens
 
@@ -46,6 +47,14 @@ class Pages:
         for (sort, depths), snapshot in product(positions.items(), ("latest", "old")):
             search = partial(self._corpus.search_contributions, sort=sort, snapshot=self._snapshots[snapshot])
             cases |= self._cases(search, f"{sort}, {snapshot}", self._contribution_filters(), depths)
+        return cases
+
+    def project_items(self):
+        """Every item counts 1, so the sort by count is the same walk."""
+        depths, cases = {"halfway": [times.from_datetime(datetime(2021, 1, 1, tzinfo=UTC)), 0]}, {}
+        for snapshot, token in self._snapshots.items():
+            search = partial(self._corpus.search_contributions, sources=["github_repository"], snapshot=token)
+            cases |= self._cases(search, snapshot, self._project_filters(), depths)
         return cases
 
     def children(self):
@@ -120,6 +129,23 @@ class Pages:
             {"end": YEAR[0]},
             {"organization_node_id": f"github:login:{organization_login(0)}"},
         )
+
+    def _project_filters(self):
+        authors, summer = self._store.project.authors, YEAR[0] + timedelta(180)
+        filters = [
+            {},
+            *({"actors": [login(number)]} for number in (BOT, 1, authors[-1])),
+            {"actors": [login(number) for number in authors[:: max(1, len(authors) // 100)]]},
+            {"actors": ["nobody"]},
+            *({"kinds": [kind]} for kind in ("comment", "merge", "discussion_comment", "commit")),
+            *({"start": summer - timedelta(days), "end": summer + timedelta(days)} for days in (0.01, 3, 90)),
+            {"end": datetime(2000, 1, 1, tzinfo=UTC)},
+            {"external_only": True},
+            {"include_private": True},
+            {"except_projects": [repository(0)]},
+        ]
+        projects = OWNER, SMALL_OWNER, repository(0), repository(250), "nobody"
+        return _named(*filters[:1], *({"projects": [name]} | each for name in projects for each in filters))
 
 
 def _lies_ahead(position, first_page_end, order):

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from gitcontribute_server.corpus.read import item_selection
+from gitcontribute_server.corpus.read import contribution_sums, item_selection
 from support.reading import YEAR_2025, between, read_facet, utc
 
 PEOPLE = ["ann", "bob", "cy"]
@@ -18,6 +18,7 @@ GROUPS = {
     "kind": (lambda c: c.kind, lambda s: s.kind),
     "month": (lambda c: f"{c.occurred_at:%Y-%m}", lambda s: s.month),
 }
+SEVERAL_GROUPS = [("month", "actor"), ("month", "kind"), ("actor", "month"), ("owner", "kind", "repository")]
 SPRING = between("2025-03-01", "2025-06-01")
 
 
@@ -74,6 +75,7 @@ def cases(hub):
         ({"sources": ["github_profile"]}, lambda c: True),
         ({"except_owners": ["guild"]}, lambda c: c.repository.owner.login != "guild"),
         ({"external_only": True, "kinds": ["issue"]}, lambda c: c.repository.owner != c.author and c.kind == "issue"),
+        (between("2025-02-14", "2025-07-09"), lambda c: utc("2025-02-14") <= c.occurred_at < utc("2025-07-09")),
         (SPRING, lambda c: SPRING["start"] <= c.occurred_at < SPRING["end"]),
         (
             {"actors": ["ann", "bob"], "kinds": ["commit"], "start": SPRING["start"]},
@@ -100,17 +102,23 @@ def test_every_filter_and_sort(hub, client, made, snapshot, monkeypatch, few):
                 assert page.total == len(expected)
 
 
-def test_sums_by_every_group(hub, client, made, snapshot):
+@pytest.mark.parametrize("many", [1, 10_000], ids=["a few keys at a time", "all at once"])
+def test_sums_by_every_group(hub, client, made, snapshot, monkeypatch, many):
+    monkeypatch.setattr(contribution_sums, "_MANY", many)
     for filters, matches in cases(hub):
-        for groups in [(), *combinations(GROUPS, 1), ("month", "actor"), ("owner", "kind", "repository")]:
-            expected = Counter()
-            for each in filter(matches, made):
-                expected[tuple(GROUPS[group][0](each) for group in groups)] += each.count
+        for groups in [(), *combinations(GROUPS, 1), *SEVERAL_GROUPS]:
+            expected, last_at = Counter(), {}
+            for each in sorted(filter(matches, made), key=lambda each: each.occurred_at):
+                key = tuple(GROUPS[group][0](each) for group in groups)
+                expected[key] += each.count
+                last_at[key] = each.occurred_at
             page = client.corpus.summarize_contributions(
-                **filters, group_by=groups, snapshot=snapshot, page_size=7, include_total=True
+                **filters, group_by=groups, snapshot=snapshot, page_size=7 if groups[1:] else 2, include_total=True
             )
-            found = [(tuple(GROUPS[group][1](row) for group in groups), row.count) for row in page]
-            assert sorted(found) == sorted(expected.items()), (filters, groups)
+            found = [
+                (tuple(GROUPS[group][1](row) for group in groups), row.count, row.last_occurred_at) for row in page
+            ]
+            assert sorted(found) == sorted((key, n, last_at[key]) for key, n in expected.items()), (filters, groups)
             assert page.total == len(expected)
 
 

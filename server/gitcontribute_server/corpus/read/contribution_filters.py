@@ -31,7 +31,7 @@ PROFILE_ITEMS = ItemTable(item_versions, IN_SCOPE, _item["count"])
 
 _NOT_EXCEPTED = Filter(not_(one_of(unindexed(_item.repository_id), "excepted")))
 _is_commit, _at = unindexed(_item.kind) == pb.CONTRIBUTION_KIND_COMMIT, unindexed(_item.occurred_at)
-_COMMITS_BY_DATE = Filter(
+COMMITS_BY_DATE = Filter(
     or_(
         and_(_is_commit, _at >= number("commits_from"), _at < number("commits_until")),
         and_(not_(_is_commit), _at >= number("others_from"), _at < number("others_until")),
@@ -103,7 +103,7 @@ class Selection(ItemSelection):
             items.kinds: request.kinds,
             _NOT_EXCEPTED: request.except_owners,
             items.external: request.external_only,
-            _COMMITS_BY_DATE: commits != window,
+            COMMITS_BY_DATE: commits != window,
         }
         self.matching = items.matching(view, [each for each, is_asked in asked.items() if is_asked], self.values)
 

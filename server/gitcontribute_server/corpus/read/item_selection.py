@@ -35,12 +35,21 @@ class ItemTable:
         }
         """The filters that can lead a query, each with the name of the list that it binds."""
         self.actors, self.repositories, self.owned, self.kinds = self.lists
+        self._stepping = {
+            Filter(one_of(unindexed(column), "some"), one_of(column, "some")): column
+            for column in (item.actor_id, item.repository_id)
+        }
+        self.some_actors, self.some_repositories = self._stepping
+        """These lead a query through the list `some`, whatever lists the request has."""
         is_own = exists().where(
             _repository.database_id == unindexed(item.repository_id),
             unindexed(_repository.owner_id) == unindexed(item.actor_id),
             at_snapshot(repository_versions),
         )
         self.external = Filter(~is_own.correlate(table))
+
+    def leads_by(self, leader: Filter) -> ColumnElement[Any]:
+        return self._stepping[leader] if leader in self._stepping else next(iter(self.lists[leader].values()))
 
     def matching(self, view: View, filters: Sequence[Filter], values: Mapping[str, Any]) -> Matching:
         """Give the filters in the order of how much they tend to narrow. If none can lead, all of `kinds` do."""
