@@ -5,7 +5,6 @@ from contextlib import closing
 
 from sqlalchemy import select
 
-from gitcontribute_server.corpus.projects.schema import project_items
 from gitcontribute_server.corpus.schema import OPEN, revisions, tallies
 from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.corpus.tables import metadata
@@ -13,7 +12,8 @@ from gitcontribute_server.corpus.tables import metadata
 KEYS = {
     "actor_versions": lambda row: (0, 0, row["audience"]),
     "repository_versions": lambda row: (0, 0, row["audience"]),
-    project_items.name: lambda row: (0, 0, row["audience"]),
+    "project_items": lambda row: (row["kind"], 0, row["audience"]),
+    "project_items by repository": lambda row: (row["repository_id"], 0, 0),
     "coverage": lambda row: (row["facet"], row["status"], row["audience"]),
     "observations": lambda row: (row["scope"], 0, 0),
     "item_versions": lambda row: not row["organization_id"] and (row["kind"], row["month"], 0),
@@ -23,7 +23,7 @@ KEYS = {
 def assert_tallies_are_true(database):
     """At every snapshot that is kept."""
     with closing(Corpus(database)) as corpus, corpus.database.engine.connect() as connection:
-        rows = {name: connection.execute(select(metadata.tables[name])).mappings().all() for name in KEYS}
+        rows = {name: connection.execute(select(metadata.tables[name.split()[0]])).mappings().all() for name in KEYS}
         stored = connection.execute(select(tallies)).all()
         kept = connection.scalars(select(revisions.c.number)).all()
     for revision in kept:

@@ -1,7 +1,7 @@
 """A request's filters on the items of projects, and the coverage that goes with them."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sqlalchemy import and_, exists, func, literal_column, not_, or_, select
 
@@ -11,6 +11,7 @@ from gitcontribute_server.corpus.projects import scope
 from gitcontribute_server.corpus.projects.actor_coverage import actor_coverage, coverage_of_anyone
 from gitcontribute_server.corpus.projects.coverage import project_coverage
 from gitcontribute_server.corpus.projects.items import ITEM_COLUMNS, Item, named_items
+from gitcontribute_server.corpus.projects.planning import page_matching
 from gitcontribute_server.corpus.projects.schema import UNATTRIBUTED, project_items, project_repositories
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.contribution_filters import owned_repositories
@@ -83,7 +84,7 @@ class ProjectSelection(ItemSelection):
         }
         places = [each for each, is_asked in asked.items() if is_asked]
         people = [_TABLE.actors if request.actors else _ATTRIBUTED, *[_TABLE.external] * request.external_only]
-        self.matching = _TABLE.matching(self.view, [*people, *places], self.values)
+        self._filters = (*people, *places)
         if counts_unattributed:
             self._count_unattributed(projects, Matching(_TABLE, (_TABLE.actors, *places), _TABLE.actors))
 
@@ -94,13 +95,18 @@ class ProjectSelection(ItemSelection):
             "unknown_names": [each.project for each in unknown],
         }
 
+    @cached_property
+    def matching(self) -> Matching:  # type: ignore[override]
+        return _TABLE.matching(self.view, self._filters, self.values)
+
     def positions(self, by_count: bool, descending: bool, after: Position | None, limit: int) -> list[Row]:
         """Every item counts 1. A position with another count is a profile's item, before or after all of these."""
         if by_count and after and after[0] != 1:
             if (after[0] > 1) != descending:
                 return []
             after = None
-        query = in_time(self.matching, descending, after is not None)
+        matching = page_matching(self.view, Matching(_TABLE, self._filters, _TABLE.kinds), self.values, limit)
+        query = in_time(matching, descending, after is not None)
         found = self.view.rows(query, **self.values, **keyset(after and after[-2:], limit))
         return [(1, *row) for row in found] if by_count else found
 
