@@ -9,7 +9,7 @@ from gitcontribute_server.corpus.history.deleting import TABLES
 from gitcontribute_server.corpus.migrations.format_0002.tallies import COUNT_ALL
 from gitcontribute_server.corpus.projects.schema import project_items
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.model.times import DAY, SECOND
+from gitcontribute_server.model.times import DAY, SECOND, to_datetime
 
 _OF_ACTORS = [
     schema.actor_ids,
@@ -52,14 +52,21 @@ def multiply_actors(location, copies):
         connection.execute(schema.revisions.update().values(actors=schema.revisions.c.actors * copies))
 
 
-def multiply_project_items(location, copies):
+def multiply_project_items(location, copies, span):
+    """Each copy of an item lies a further step on in the span, which wraps around."""
+    start, end = span
+    moved = f"({start} + (occurred_at - {start} + n * {(end - start) // copies // SECOND * SECOND}) % {end - start})"
+    months = [{"day": at // DAY, "month": int(f"{to_datetime(at):%Y%m}")} for at in range(start, end, DAY)]
     changed = {
         "id": "id + n * :ids",
         "thread": "thread + n * :ids",
         "node_id": "node_id || n",
-        "occurred_at": f"occurred_at / {DAY} * {DAY} + (occurred_at + n * {3407 * SECOND}) % {DAY}",
+        "occurred_at": moved,
+        "month": f"(SELECT months.month FROM months WHERE day = {moved} / {DAY})",
     }
     with _loading(location, [project_items]) as connection:
+        connection.execute(text("CREATE TEMPORARY TABLE months (day INTEGER PRIMARY KEY, month INTEGER)"))
+        connection.execute(text("INSERT INTO months VALUES (:day, :month)"), months)
         _multiply(connection, [project_items], copies, changed)
 
 

@@ -21,11 +21,11 @@ OWNER, SMALL_OWNER = "example-project", "example-side-project"
 BOT = 0
 """The user who wrote a fifth of all comments, and nothing else."""
 COPIES = 25
-"""The corpus holds each item that was recorded this many times, at other times of its day."""
+"""The corpus holds each item that was recorded this many times, at other times."""
 
 _REPOSITORIES = {OWNER: range(300), SMALL_OWNER: range(300, 310)}
 _FIRST_ID = 2 * 10**8
-_BEGAN, _END = times.from_datetime(datetime(2016, 1, 1, tzinfo=UTC)), times.from_datetime(YEAR[1])
+SPAN = _BEGAN, _END = times.from_datetime(datetime(2016, 1, 1, tzinfo=UTC)), times.from_datetime(YEAR[1])
 _ITEMS_A_THREAD = 8
 _REPLIES = {
     pb.CONTRIBUTION_KIND_COMMENT: 60,

@@ -15,7 +15,7 @@ import psycopg
 
 from benchmarks import copying
 from benchmarks.building import build, build_project
-from benchmarks.project import COPIES, Project
+from benchmarks.project import COPIES, SPAN, Project
 from support.postgres import ThrowawayPostgres, find_binaries
 
 PROGRAM = ("-m", "gitcontribute_server")
@@ -46,7 +46,7 @@ class _Store:
 
         def multiplied(location):
             snapshots = build_project(location, other.project)
-            copying.multiply_project_items(location, COPIES)
+            copying.multiply_project_items(location, COPIES, SPAN)
             return snapshots
 
         other = copy(self)

@@ -21,6 +21,7 @@ from support import released_world as world
 from support.reading import actor, coverage, names
 from support.released import RELEASED_FORMATS, ReleasedCorpus
 from support.serving import eventually
+from support.tallies import assert_tallies_are_true
 
 sqlite_only = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 postgresql_only = pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
@@ -59,6 +60,7 @@ def dump(file):
 
 def test_its_keys_tokens_and_cursors_get_the_answers_that_the_release_gave(upgraded, database, hub, connect):
     assert str(connect().corpus.get_snapshot().snapshot) == upgraded.facts["last"]
+    assert_tallies_are_true(database)
     with Server(Settings(database=database, github_url=hub.url, listen="127.0.0.1:0")) as server:
         for role, key in upgraded.facts["keys"].items():
             with Client(server.address, key=key) as client:

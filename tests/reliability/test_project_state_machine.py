@@ -18,6 +18,7 @@ from gitcontribute_server import embedded
 from gitcontribute_server.sandbox import Changes, Sandbox, add_project, true_items
 from support.project_truth import SINCE_2025, gaps
 from support.reading import only
+from support.tallies import assert_tallies_are_true
 
 people = st.integers(0, 3)
 # The machine has a rule of its own for the second, which it can also undo.
@@ -60,7 +61,8 @@ class Machine(RuleBasedStateMachine):
         self.sync_members()
 
     def teardown(self):
-        self.resources.close()
+        with self.resources:
+            assert_tallies_are_true(self.database)
 
     # What happens on GitHub
 

@@ -17,6 +17,7 @@ from gitcontribute import SnapshotExpiredError
 from gitcontribute_server import embedded
 from gitcontribute_server.sandbox import Sandbox
 from support.reading import names, slow_read
+from support.tallies import assert_tallies_are_true
 
 LOGINS = ["ann", "bob", "cy", "dee"]
 FACETS = ["profile", "social_accounts"]
@@ -84,7 +85,8 @@ class Machine(RuleBasedStateMachine):
         self.restart()
 
     def teardown(self):
-        self.resources.close()
+        with self.resources:
+            assert_tallies_are_true(self.database)
 
     # What happens on GitHub
 

@@ -46,7 +46,10 @@ _VERSIONS = Query(
 )
 _CORRECT = Query(
     update(tallies)
-    .where(_tally.subject == string("own_subject"), *(_tally[name] == number(f"own_{name}") for name in (*_KEY[1:], "until")))
+    .where(
+        _tally.subject == string("own_subject"),
+        *(_tally[name] == number(f"own_{name}") for name in (*_KEY[1:], "until")),
+    )
     .values(row_count=_tally.row_count + number("more_rows"), count=_tally["count"] + number("more"))
 )
 

@@ -65,10 +65,12 @@ def union(spans: Iterable[Span]) -> list[Span]:
 def without(whole: Span, spans: Iterable[Span]) -> list[Span]:
     """What is left of `whole` once the spans are taken out."""
     left, (at, end) = [], whole
-    for start, stop in union(spans):
-        left.append((at, min(start, end)))
-        at = max(at, stop)
-    return union([*left, (at, end)])
+    for start, stop in sorted(spans):
+        if start < stop and start < end and stop > at:
+            if at < start:
+                left.append((at, start))
+            at = stop
+    return [*left, (at, end)] if at < end else left
 
 
 def within(instant: int, spans: Iterable[Span]) -> bool:

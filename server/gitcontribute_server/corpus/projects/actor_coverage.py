@@ -25,7 +25,8 @@ def coverage_of_anyone(projects: Sequence[pb.ProjectCoverage], window: Span, is_
     """A gap in any repository is one in everybody's count."""
     gaps = [(project, gap) for project in projects for gap in project.gaps]
     coverage = pb.ContributionCoverage(status=pb.COVERAGE_STATUS_PARTIAL if gaps else pb.COVERAGE_STATUS_COMPLETE)
-    coverage.gaps.extend(map(times.interval, times.union(times.span_of(gap.span) for _, gap in gaps)))
+    distinct = {gap.span.SerializeToString(): gap.span for _, gap in gaps}
+    coverage.gaps.extend(map(times.interval, times.union(map(times.span_of, distinct.values()))))
     unreadable = [_place(project, gap) for project, gap in gaps if gap.reason in _UNREADABLE]
     unread = [_place(project, gap) for project, gap in gaps if gap.reason not in _UNREADABLE]
     is_unknown = all(project.status == pb.COVERAGE_STATUS_UNKNOWN for project in projects)

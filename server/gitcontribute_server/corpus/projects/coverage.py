@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -34,6 +35,11 @@ _READS = Query(
     select(*_read["repository_id", "observed_at", "reason"])
     .where(one_of(_read.repository_id, "ids"), at_snapshot(project_reads))
     .order_by(_read.audience)
+)
+_SHORTFALLS = Query(
+    select(*_read["repository_id", "reason"]).where(
+        one_of(_read.repository_id, "ids"), at_snapshot(project_reads), _read.reason != 0
+    )
 )
 
 
@@ -69,11 +75,12 @@ def covered_spans(view: View, ids: Collection[int]) -> dict[int, list[Span]]:
 
 def project_coverage(view: View, project: Project, window: Span) -> pb.ProjectCoverage:
     """Of the repositories that the view sees. `unattributed` is left to whoever knows the filters on items."""
-    spans, reads = covered_spans(view, project.left_at), last_reads(view, project.left_at)
+    spans = covered_spans(view, project.left_at)
     if project.is_whole_owner:
         listing = last_listing(view, project.owner_id)
-        observed_at, gaps = listing.began_at, list(_owner_gaps(project, listing, spans, reads, window))
+        observed_at, gaps = listing.began_at, list(_owner_gaps(view, project, listing, spans, window))
     else:
+        reads = last_reads(view, project.left_at)
         observed_at = max(filter(None, (read.began_at for read in reads.values())), default=None)
         gaps = list(_repository_gaps(project, spans, reads, window))
 
@@ -90,23 +97,28 @@ def project_coverage(view: View, project: Project, window: Span) -> pb.ProjectCo
         coverage.status = pb.COVERAGE_STATUS_UNKNOWN
         if project.is_whole_owner and all(gap.reason == pb.ERROR_REASON_NOT_SYNCED for gap in gaps):
             gaps = [_Gap(None, window, pb.ERROR_REASON_NOT_SYNCED)]
-    coverage.gaps.extend(_named(view, gaps))
+    _add_gaps(view, coverage, gaps)
     return coverage
 
 
 def _owner_gaps(
-    project: Project, listing: LastRead, spans: dict[int, list[Span]], reads: dict[int, LastRead], window: Span
+    view: View, project: Project, listing: LastRead, spans: dict[int, list[Span]], window: Span
 ) -> Iterator[_Gap]:
     """The owner may have made any repository since the list, so nothing after it is covered."""
     list_reason = listing.shortfall or pb.ERROR_REASON_NOT_SYNCED
     if listing.began_at is None or listing.began_at <= window[0]:
         yield _Gap(None, window, list_reason)
         return
+    listed, missing = (window[0], min(window[1], listing.began_at)), {}
     for repository_id, left_at in project.left_at.items():
-        own = [(start, min(end, left_at or end)) for start, end in spans[repository_id]]
-        asked = window if left_at else (window[0], min(window[1], listing.began_at))
-        for span in times.without(asked, own):
-            yield _Gap(repository_id, span, _reason(left_at, reads[repository_id]))
+        own = [(start, min(end, left_at)) for start, end in spans[repository_id]] if left_at else spans[repository_id]
+        if left := times.without(window if left_at else listed, own):
+            missing[repository_id] = left
+    shortfalls: dict[int, Reason] = dict(view.rows(_SHORTFALLS, ids=list(missing))) if missing else {}
+    for repository_id, left in missing.items():
+        reason = _reason(project.left_at[repository_id], shortfalls.get(repository_id))
+        for span in left:
+            yield _Gap(repository_id, span, reason)
     if listing.began_at < window[1] != times.NO_END:
         yield _Gap(None, (listing.began_at, window[1]), list_reason)
 
@@ -121,20 +133,31 @@ def _repository_gaps(
         if end == times.NO_END and read.began_at and start < read.began_at and not (left_at or read.shortfall):
             end = read.began_at
         for span in times.without((start, end), spans[repository_id]):
-            yield _Gap(repository_id, span, _reason(left_at, read))
+            yield _Gap(repository_id, span, _reason(left_at, read.shortfall))
 
 
-def _reason(left_at: int | None, read: LastRead) -> Reason:
-    return pb.ERROR_REASON_REPOSITORY_GONE if left_at else read.shortfall or pb.ERROR_REASON_NOT_SYNCED
+def _reason(left_at: int | None, shortfall: Reason | None) -> Reason:
+    return pb.ERROR_REASON_REPOSITORY_GONE if left_at else shortfall or pb.ERROR_REASON_NOT_SYNCED
 
 
-def _named(view: View, gaps: list[_Gap]) -> Iterator[pb.ProjectGap]:
+def _add_gaps(view: View, coverage: pb.ProjectCoverage, gaps: list[_Gap]) -> None:
     """Those that a sync cannot mend come first. Past the limit, gaps with the same reason are given together."""
-    gaps.sort(key=lambda gap: (gap.reason == pb.ERROR_REASON_NOT_SYNCED, gap.repository_id or 0, gap.span))
+    not_synced = pb.ERROR_REASON_NOT_SYNCED
+    gaps.sort(key=lambda gap: (gap.reason == not_synced, gap.repository_id or 0, gap.span))
     named, others = gaps[:MOST_NAMED_GAPS], gaps[MOST_NAMED_GAPS:]
     for reason in sorted({gap.reason for gap in others}):
-        named += (_Gap(None, span, reason) for span in times.union(gap.span for gap in others if gap.reason == reason))
+        named += (
+            _Gap(None, span, reason) for span in times.union({gap.span for gap in others if gap.reason == reason})
+        )
     repositories = names.repositories(view, (gap.repository_id for gap in named))
     for repository_id, span, reason in named:
-        repository = repositories.get(repository_id or 0)
-        yield pb.ProjectGap(repository=repository, span=times.interval(span), reason=reason, detail=explain_gap(reason))
+        gap = coverage.gaps.add()
+        gap.MergeFromString(_serialized_gap(span, reason))
+        if repository_id in repositories:
+            gap.repository.CopyFrom(repositories[repository_id])
+
+
+@lru_cache(256)
+def _serialized_gap(span: Span, reason: Reason) -> bytes:
+    """Most of a project's repositories have the same gaps."""
+    return pb.ProjectGap(span=times.interval(span), reason=reason, detail=explain_gap(reason)).SerializeToString()

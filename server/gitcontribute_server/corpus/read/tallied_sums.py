@@ -44,7 +44,7 @@ def tallied_sums(asked: ItemSelection, groups: tuple[int, ...], added_up: Callab
             if last is not None:
                 key = tuple(own_key)
                 counts[key] += count
-                last_at[key] = max(last, last_at.get(key, last))
+                last_at[key] = max(last, last_at.get(key, times.NO_START))
     return sorted((*key, count, last_at[key]) for key, count in counts.items())
 
 
