@@ -92,6 +92,11 @@ FILES = {
         "ada:7 bob:9 cy:10 ed*:16 ?11",
     ),
     "lines.md": ("# Team\n\nAda (@ada)\n[Bob](https://github.com/bob)\n\n- Cy <cy@example.org>\n", "ada:3 bob:4 ?6"),
+    "unmarked.md": (
+        "# Maintainers\n\n- ada\n- Bob Example\n- See the rules\n\n# Areas\n\n- docs\n\n# Alumni\n\n- @cy\n\n"
+        '<table><tr><td><a href="https://github.com/di">Di</a></td></tr></table>\n',
+        "cy*:13 ?3 ?4 ?15",
+    ),
     "rules.toml": ('leads = ["ada"]\n[rules.maintainers]\ntext = "Be kind"\n[members]\nbob = "admin"\n', "ada:1 ?5"),
     "pasted.txt": ("| login | team |\n| ----- | ---- |\n| ada | core |\n", "ada:3"),
     "records.txt": (

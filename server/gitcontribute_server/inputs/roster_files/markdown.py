@@ -47,7 +47,7 @@ class _Item:
     line: int
     has_people: bool = False
     has_list: bool = False
-    has_address: bool = False
+    looks_like_person: bool = False
 
 
 def read_markdown(source: Source, content: str) -> None:
@@ -101,6 +101,8 @@ class _Document:
             match token.type:
                 case "heading_open":
                     self._head(int(token.tag[1]), _text(_spans(next(tokens))))
+                case "html_block" if _is_table_of_people(token.content):
+                    self._source.omit(_line(token), "this table of people is HTML, which is not read.")
                 case "html_block" if summary := _SUMMARY.search(token.content):
                     self._head(_LABEL_LEVEL, summary[1])
                 case "html_block" if "</details>" in token.content:
@@ -147,17 +149,19 @@ class _Document:
         if self._source.column:
             return
         item = self._lists[-1][-1]
-        item.has_address |= bool(words.ADDRESS.search(token.content))
+        is_under_people = len(self._lists) == 1 and words.holds_people(self._section)
+        item.looks_like_person |= bool(words.ADDRESS.search(token.content))
+        item.looks_like_person |= is_under_people and _is_name(_text(_spans(token)))
         for line, ref in _people_in_item(_spans(token)):
             item.has_people = True
             self._source.add(line, ref, self._columns, emeritus=self._is_emeritus)
 
     def _end_list(self, items: Sequence[_Item]) -> None:
-        """An item without a profile is somebody who has no login, if it has an address or stands among people."""
+        """An item without a profile is somebody who has no login, if it looks like one or stands among people."""
         without = [item for item in items if not (item.has_people or item.has_list)]
         among_people = sum(item.has_people for item in items) >= len(without)
         for item in without:
-            if among_people or item.has_address:
+            if among_people or item.looks_like_person:
                 self._source.omit(item.line, "it has no @login and no link to a profile.")
 
     def _read_table(self, tokens: Iterator[Token]) -> None:
@@ -226,6 +230,16 @@ def _text(spans: Sequence[_Span]) -> str:
 
 def _is_profile(link: str) -> bool:
     return "/" in link and words.is_ref(link)
+
+
+def _is_name(text: str) -> bool:
+    """A bare login, or a few capitalized words."""
+    parts = text.split()
+    return words.is_ref(text) or (1 < len(parts) <= 4 and all(part[0].isupper() for part in parts))
+
+
+def _is_table_of_people(html: str) -> bool:
+    return "<td" in html.lower() and any(map(_is_profile, _HTML_LINK.findall(html)))
 
 
 def _refs(spans: Sequence[_Span]) -> Iterator[str]:
