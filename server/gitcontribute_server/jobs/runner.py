@@ -29,6 +29,8 @@ _log = logging.getLogger("gitcontribute")
 
 _ROUND_SECONDS = 1.0
 _OVERDUE_SECONDS = 2
+_SOON_SECONDS = 60
+"""An open queue polls its database all the time, so it is opened only this long before a schedule is due."""
 _STORING_SECONDS = _HELD_UP_SECONDS = 10
 _DBOS_IN_USE = threading.Lock()
 """A process has one DBOS. Of several embedded servers, each lets go of it when it has no job left."""
@@ -148,12 +150,14 @@ class Runner:
         for job_id, queue_name in running.items() if self.stays else ():
             with suppress(HostMismatchError, GitHubTokenRequiredError):  # whoever watches the job is told
                 self.take_over(job_id, queue_name)
-        if (own or active) and not self._queue:
+        soon = times.now() // times.SECOND + _SOON_SECONDS
+        has_work = bool(own) or any(timetable.can_run(schedule, soon) for schedule in active)
+        if has_work and not self._queue:
             self._open_queue()
         if self._queue:
             if self.stays:
                 self._keep_schedules(self._queue, active)
-            is_idle = not own and not active and not self._queue.is_busy
+            is_idle = not has_work and not self._queue.is_busy
             for job_id in [*(job_id for job_id in own if job_id not in self._fed), *self._queue.recover(self._is_dead)]:
                 feed(self._corpus.database, self._queue, job_id)
             self._fed = set(own)
