@@ -1928,11 +1928,11 @@ class ListMembersResponse(View[pb.ListMembersResponse]):
     """A page of people, by login."""
 
     __slots__ = ()
-    _fields = ("items", "coverage", "next_cursor", "total", "snapshot")
+    _fields = ("items", "coverage", "next_cursor", "total", "snapshot", "forgotten")
 
     @property
     def items(self) -> Sequence[Member]:
-        """The people. They are all of them only if the coverage is complete. Forgotten accounts are never listed."""
+        """The people. They are all of them only if the coverage is complete, and none is `forgotten`."""
         return Rows(Member, self._message.items)
 
     @property
@@ -1954,6 +1954,11 @@ class ListMembersResponse(View[pb.ListMembersResponse]):
     def snapshot(self) -> SnapshotToken:
         """The snapshot that was read."""
         return SnapshotToken._from_server(self._message.snapshot)
+
+    @property
+    def forgotten(self) -> int:
+        """How many more GitHub listed, whom the corpus was told to forget."""
+        return self._message.forgotten
 
 
 class ListObservationsResponse(View[pb.ListObservationsResponse]):

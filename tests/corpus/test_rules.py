@@ -153,6 +153,20 @@ def test_a_forgotten_or_misspelt_person_is_never_a_no(hub, client, roll, tool):
     assert verdicts(roll(people=people)) == dict.fromkeys(people, "undetermined")
 
 
+@pytest.mark.parametrize("reads_again", [False, True])
+def test_a_roll_that_lacks_a_forgotten_member_says_so_until_they_are_excepted(hub, client, roll, tool, reads_again):
+    sync(client)
+    client.corpus.forget_actors("bob")
+    if reads_again:
+        sync(client)
+
+    assert roll().people_gaps[0].startswith("1 member of guild cannot be judged")
+    assert not roll(except_people="github:id:999999").people_complete
+    assert roll(except_people=f"github:id:{hub.account('bob').id}").people_complete
+    assert roll(people="team:guild/maintainers").people_complete
+    assert client.corpus.list_members("guild").forgotten == 1
+
+
 def test_private_work_counts_only_when_asked_for(hub, client, roll, tool):
     vault = hub.add_repository("guild", "vault", private=True)
     for _ in range(2):

@@ -54,7 +54,7 @@ def test_no_table_keeps_a_row_of_the_actor(hub, client, corpus, sync, ada):
     sync("countess", "bob")
     ada_id = internal_id(corpus, ada)
     with corpus.database.engine.begin() as connection:
-        for table in (project_items, project_lists, project_repositories):
+        for table in (project_items, project_lists, project_repositories, metadata.tables["headcounts"]):
             required = {column.name: 1 for column in table.c if not column.nullable}
             connection.execute(table.insert(), required | dict.fromkeys(set(ACTOR_COLUMNS) & set(required), ada_id))
     # So that a new table with an actor column fails here until this test fills it, and erasure empties it.

@@ -27,7 +27,7 @@ from gitcontribute.v1 import coverage_pb2 as gitcontribute_dot_v1_dot_coverage__
 from google.protobuf import wrappers_pb2 as google_dot_protobuf_dot_wrappers__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgitcontribute/v1/member.proto\x12\x10gitcontribute.v1\x1a\x1cgitcontribute/v1/actor.proto\x1a\x1fgitcontribute/v1/coverage.proto\x1a\x1egoogle/protobuf/wrappers.proto\"J\n\x06Member\x12-\n\x05\x61\x63tor\x18\x01 \x01(\x0b\x32\x1e.gitcontribute.v1.ActorSummary\x12\x11\n\tconcealed\x18\x02 \x01(\x08\"\x84\x01\n\x12ListMembersRequest\x12\x14\n\x0corganization\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\t\x12\x11\n\tpage_size\x18\x05 \x01(\x05\x12\x15\n\rinclude_total\x18\x06 \x01(\x08\"\xbf\x01\n\x13ListMembersResponse\x12\'\n\x05items\x18\x01 \x03(\x0b\x32\x18.gitcontribute.v1.Member\x12,\n\x08\x63overage\x18\x02 \x01(\x0b\x32\x1a.gitcontribute.v1.Coverage\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t\x12*\n\x05total\x18\x04 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12\x10\n\x08snapshot\x18\x05 \x01(\tB\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgitcontribute/v1/member.proto\x12\x10gitcontribute.v1\x1a\x1cgitcontribute/v1/actor.proto\x1a\x1fgitcontribute/v1/coverage.proto\x1a\x1egoogle/protobuf/wrappers.proto\"J\n\x06Member\x12-\n\x05\x61\x63tor\x18\x01 \x01(\x0b\x32\x1e.gitcontribute.v1.ActorSummary\x12\x11\n\tconcealed\x18\x02 \x01(\x08\"\x84\x01\n\x12ListMembersRequest\x12\x14\n\x0corganization\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\t\x12\x11\n\tpage_size\x18\x05 \x01(\x05\x12\x15\n\rinclude_total\x18\x06 \x01(\x08\"\xd2\x01\n\x13ListMembersResponse\x12\'\n\x05items\x18\x01 \x03(\x0b\x32\x18.gitcontribute.v1.Member\x12,\n\x08\x63overage\x18\x02 \x01(\x0b\x32\x1a.gitcontribute.v1.Coverage\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t\x12*\n\x05total\x18\x04 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12\x10\n\x08snapshot\x18\x05 \x01(\t\x12\x11\n\tforgotten\x18\x06 \x01(\x05\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,5 +40,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTMEMBERSREQUEST']._serialized_start=223
   _globals['_LISTMEMBERSREQUEST']._serialized_end=355
   _globals['_LISTMEMBERSRESPONSE']._serialized_start=358
-  _globals['_LISTMEMBERSRESPONSE']._serialized_end=549
+  _globals['_LISTMEMBERSRESPONSE']._serialized_end=568
 # @@protoc_insertion_point(module_scope)

@@ -104,13 +104,16 @@ class ListMembersResponse(_message.Message):
     NEXT_CURSOR_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    FORGOTTEN_FIELD_NUMBER: _builtins.int
     next_cursor: _builtins.str
     """Continues the list. Only an empty one means the end."""
     snapshot: _builtins.str
     """The snapshot that was read."""
+    forgotten: _builtins.int
+    """How many more GitHub listed, whom the corpus was told to forget."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
-        """The people. They are all of them only if the coverage is complete. Forgotten accounts are never listed."""
+        """The people. They are all of them only if the coverage is complete, and none is `forgotten`."""
 
     @_builtins.property
     def coverage(self) -> _coverage_pb2.Coverage:
@@ -128,10 +131,11 @@ class ListMembersResponse(_message.Message):
         next_cursor: _builtins.str = ...,
         total: _wrappers_pb2.Int64Value | None = ...,
         snapshot: _builtins.str = ...,
+        forgotten: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage", "forgotten", b"forgotten", "items", b"items", "next_cursor", b"next_cursor", "snapshot", b"snapshot", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

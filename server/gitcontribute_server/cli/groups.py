@@ -10,6 +10,7 @@ from gitcontribute_server.cli.connection import Connection, latest_snapshot, res
 from gitcontribute_server.cli.output import moment, with_retry_time
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import parse_duration
+from gitcontribute_server.model.wording import counted
 lazy from gitcontribute import InvalidRefError, NotFoundError, in_batches
 lazy from gitcontribute_server.model.refs import parse_group
 
@@ -112,6 +113,9 @@ class GroupReader:
             return Listing(problem=f"The team {group} cannot be read. {why or coverage.detail}")
         if not coverage.complete:
             return Listing(members, coverage, f"The list of {group} may be short. {coverage.detail}")
+        if page.forgotten:
+            lacks = counted(page.forgotten, "forgotten account")
+            return Listing(members, coverage, f"The list of {group} leaves out {lacks}.")
         return Listing(
             members, coverage, why and f"The list of {group} is that of {moment(coverage.observed_at)}. {why}"
         )

@@ -224,6 +224,14 @@ PERIOD_TOTALS = (
     "restricted_in_margins",
 )
 
+headcounts = versioned_table(
+    "headcounts",
+    *integers("actor_id", "facet", "scope", "people"),
+    *texts("team_slug"),
+    key="actor_id facet scope team_slug until",
+)
+"""How many people GitHub listed in an organization, under the slug "", or in a team. Those not held were forgotten."""
+
 period_versions = versioned_table(
     "period_versions",
     *integers(*PERIOD_KEY, "observation_id", "sequence", "observed_at", "complete", "reason", "possibly_private"),

@@ -10,7 +10,7 @@ from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.actors import coverage_of, load_actors
 from gitcontribute_server.corpus.read.paging import Page
 from gitcontribute_server.corpus.read.view import View
-from gitcontribute_server.corpus.schema import at_snapshot, set_members
+from gitcontribute_server.corpus.schema import at_snapshot, headcounts, set_members
 from gitcontribute_server.corpus.sql import Query, number, string
 from gitcontribute_server.model.refs import TEAM_SLUG
 
@@ -19,6 +19,13 @@ _IN_SET = select(_member.member_id).where(
     *(_member[name] == number(name) for name in ("actor_id", "facet", "scope")), at_snapshot(set_members)
 )
 _EVERYONE, _OF_TEAM = Query(_IN_SET), Query(_IN_SET.where(func.lower(_member.team_slug) == string("slug")))
+_HEADCOUNT = Query(
+    select(headcounts.c.people).where(
+        *(headcounts.c[name] == number(name) for name in ("actor_id", "facet", "scope")),
+        headcounts.c.team_slug == string("slug"),
+        at_snapshot(headcounts),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class People:
     actor_ids: list[int] = field(default_factory=list)
     concealed: frozenset[int] = frozenset()
     """Those of them that were not seen among the organization's public members."""
+    forgotten: int = 0
+    """How many more GitHub listed."""
 
     @property
     def complete(self) -> bool:
@@ -49,7 +58,9 @@ def members_of(view: View, organization_id: int, team_slug: str = "") -> People:
         raise NotFoundError(f"The team {organization.login}/{team_slug} is not found, or is secret.")
     actor_ids = sorted({actor_id for (actor_id,) in rows if actor_id})
     public = view.rows(_EVERYONE, actor_id=organization_id, facet=pb.FACET_MEMBERS, scope=pb.AUTHORIZATION_SCOPE_PUBLIC)
-    return People(coverage, actor_ids, frozenset(actor_ids).difference(actor_id for (actor_id,) in public))
+    concealed = frozenset(actor_ids).difference(actor_id for (actor_id,) in public)
+    listed = view.scalar(_HEADCOUNT, **where, slug=team_slug.lower()) or 0
+    return People(coverage, actor_ids, concealed, max(listed - len(actor_ids), 0))
 
 
 def list_members(view: View, request: pb.ListMembersRequest) -> pb.ListMembersResponse:
@@ -59,7 +70,7 @@ def list_members(view: View, request: pb.ListMembersRequest) -> pb.ListMembersRe
     in_order = sorted((actor.login.lower(), actor_id) for actor_id, actor in actors.items())
     positions = [position for position in in_order if page.after is None or position > tuple(page.after)]
     members = (pb.Member(actor=actors[each], concealed=each in people.concealed) for _, each in positions)
-    response = pb.ListMembersResponse(coverage=people.coverage)
+    response = pb.ListMembersResponse(coverage=people.coverage, forgotten=people.forgotten)
     response.next_cursor = page.fill(response.items, positions, (member.SerializeToString() for member in members))
     if request.include_total and people.coverage.status in (pb.COVERAGE_STATUS_COMPLETE, pb.COVERAGE_STATUS_PARTIAL):
         response.total.value = len(in_order)

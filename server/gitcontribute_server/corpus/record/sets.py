@@ -1,11 +1,13 @@
 """The set recorder: one scope's children of one facet, replaced as a whole."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from gitcontribute_server.corpus.record.identity import Identities
-from gitcontribute_server.corpus.schema import SET_VIEW_COLUMNS, set_members
-from gitcontribute_server.corpus.write import Write
+from gitcontribute_server.corpus.schema import SET_VIEW_COLUMNS, headcounts, set_members
+from gitcontribute_server.corpus.write import Record, Write
 from gitcontribute_server.model import facets
 from gitcontribute_server.model.facet_types import SetFacet
 from gitcontribute_server.model.readings import Reading, SetMember
@@ -29,6 +31,18 @@ def record_set(write: Write, identities: Identities, actor_id: int, reading: Rea
     can_remove = (None, viewer) if observation.complete else (None,)
     rows += [row for row in held if row["seen_by"] not in can_remove and row["team_id"] not in listed]
     write.replace(set_members, held, {row["position"]: row for row in rows}.values())
+    if entry.lists_people:
+        _count_heads(write, where, reading.members, {row["team_slug"] for row in rows})
+
+
+def _count_heads(write: Write, where: Record, listed: Sequence[SetMember], slugs: set[str | None]) -> None:
+    """Forgotten people count too. A secret team that stays in the set keeps its count."""
+    people = {(each.columns.get("team_slug") or "", each.actor.identity) for each in listed if each.actor}
+    counts = Counter(str(slug).lower() for slug, _ in people)
+    staying = {slug.lower() for slug in slugs - {each.columns.get("team_slug") for each in listed} if slug}
+    held = write.current(headcounts, **where)
+    wanted = [{**where, "team_slug": slug, "people": count} for slug, count in counts.items()]
+    write.replace(headcounts, held, wanted + [row for row in held if row["team_slug"] in staying - set(counts)])
 
 
 def _row(entry: SetFacet, member: SetMember, place: int, identities: Identities, viewer: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.model.refs import parse_ref
+from gitcontribute_server.model.wording import counted
 from gitcontribute_server.service.rules import checking, evidence
 from gitcontribute_server.service.rules.counts import Count, Counter
 from gitcontribute_server.service.rules.people import Finder, Group, Person
@@ -62,6 +63,7 @@ def _roll(finder: Finder, rule: pb.Rule, included: Exceptions, excluded: Excepti
     roll = finder.group(rule.people)
     for group, _ in included:
         roll.shortfalls += group.shortfalls
+        roll.forgotten |= group.forgotten
         for person in group.people.values():
             roll.add(person)
     # An excluded login that names nobody may be misspelt, and whom it means would then get the vote. So it gets a row.
@@ -72,6 +74,13 @@ def _roll(finder: Finder, rule: pb.Rule, included: Exceptions, excluded: Excepti
     is_left_out, doubts = finder.exceptions(rule.except_people)
     roll.people = {key: person for key, person in roll.people.items() if not is_left_out(person)}
     roll.shortfalls += doubts
+    excepted = finder.forgotten_among(rule.except_people)
+    roll.shortfalls += (
+        f"{counted(count, 'member')} of {group} cannot be judged, having been forgotten. "
+        "To go on without them, add each one's github:id:NUMBER to except_people."
+        for group, count in roll.forgotten.items()
+        if count > excepted
+    )
     return roll
 
 

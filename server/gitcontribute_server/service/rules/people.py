@@ -8,6 +8,7 @@ from gitcontribute import InvalidRefError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.members import members_of
+from gitcontribute_server.corpus.read.recall import is_forgotten
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.model.refs import parse_ref
 from gitcontribute_server.model.rule_people import EVERYONE, is_pattern, parse_selector
@@ -46,6 +47,8 @@ class Group:
     """Why it may hold anyone else too."""
     candidates: set[int] = field(default_factory=set)
     """The holders of its logins that changed hands: it may mean any of them."""
+    forgotten: dict[str, int] = field(default_factory=dict)
+    """For each organization or team in it that has such members, how many are missing because they were forgotten."""
 
     def add(self, person: Person) -> None:
         first = self.people.setdefault(person.key, Person(person.actor_id, person.actor))
@@ -68,7 +71,7 @@ class Finder:
         refs = [text for text in texts if text != EVERYONE and not parse_selector(text)]
         named = dict(zip(refs, self._named(refs, found.candidates), strict=True))
         for text in dict.fromkeys(texts):
-            for person in [named[text]] if text in named else self._members(text, found.shortfalls):
+            for person in [named[text]] if text in named else self._members(text, found):
                 found.add(person)
         return found
 
@@ -84,6 +87,11 @@ class Finder:
 
         return is_left_out, group.shortfalls
 
+    def forgotten_among(self, texts: Sequence[str]) -> int:
+        """How many accounts that were forgotten the texts name by ID."""
+        ids = {parse_ref(text).database_id for text in texts if text.strip().lower().startswith("github:id:")}
+        return sum(is_forgotten(self._view, each) for each in ids if each)
+
     def _named(self, refs: Sequence[str], candidates: set[int]) -> list[Person]:
         matches = names.resolve(self._view, refs)
         candidates.update(each for m in matches if m.previous_holders for each in (m.actor_id, *m.previous_holders))
@@ -91,19 +99,21 @@ class Finder:
         actors = names.summaries(self._view, ids)
         return [Person(actor_id, actors.get(actor_id), [ref]) for ref, actor_id in zip(refs, ids, strict=True)]
 
-    def _members(self, text: str, shortfalls: list[str]) -> list[Person]:
+    def _members(self, text: str, found: Group) -> list[Person]:
         concealed: frozenset[int] = frozenset()
         if group := parse_selector(text):
             listed = members_of(self._view, self._organization(group.organization), group.team)
             actor_ids, concealed, coverage = listed.actor_ids, listed.concealed, listed.coverage
+            if listed.forgotten:
+                found.forgotten[str(group)] = listed.forgotten
             if not listed.complete:
                 why = _WHY_SHORT.get(coverage.status, "were read in part")
-                shortfalls.append(f"The members of {group} {why}. {coverage.detail}".strip())
+                found.shortfalls.append(f"The members of {group} {why}. {coverage.detail}".strip())
         else:
             contributors, is_all = self._contributors()
             actor_ids = list(contributors)
             if not is_all:
-                shortfalls.append("The projects have gaps, in which more people may have worked.")
+                found.shortfalls.append("The projects have gaps, in which more people may have worked.")
         actors = names.summaries(self._view, actor_ids)
         people = (Person(each, actor, concealed=each in concealed) for each, actor in actors.items())
         users = (person for person in people if actors[person.actor_id].kind == pb.ACTOR_KIND_USER)

@@ -77,6 +77,8 @@ _NEW_VIEWS = {
 
 
 def upgrade() -> None:
+    key = "actor_id facet scope team_slug until"
+    create_table("headcounts", "actor_id facet scope team_slug:text until people since", key=key)
     for name in _REMADE_VIEWS:
         op.execute(f"DROP VIEW {name}")
     _name_facets()
