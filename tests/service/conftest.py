@@ -1,3 +1,4 @@
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -40,6 +41,19 @@ def admin(database):
 @pytest.fixture
 def new_key(admin):
     return lambda role: admin.create_key(f"{role} caller", role)[1]
+
+
+@pytest.fixture
+def hold_github(hub):
+    """A function that makes GitHub hold its answers, and gives the event that lets them go."""
+    release = threading.Event()
+
+    def hold():
+        hub.default_step = release.wait
+        return release
+
+    yield hold
+    release.set()
 
 
 @pytest.fixture

@@ -137,7 +137,7 @@ def test_one_credential(monkeypatch):
     for variable in ("GH_TOKEN", "GITHUB_TOKEN", "GITCONTRIBUTE_GITHUB_TOKEN"):  # each beats those before it
         assert Settings(**app).github_token is None
         monkeypatch.setenv(variable, variable.lower())
-        assert Settings().github_token.get_secret_value() == variable.lower()
+        assert Settings().github_token == variable.lower()
     assert Settings(github_token=None).credential_kind == "none"
     with pytest.raises(InvalidArgumentError, match="not both"):
         Settings(**app)
@@ -147,7 +147,7 @@ def test_one_credential(monkeypatch):
 
 def test_only_prefixed_variables_are_settings(monkeypatch):
     before = Settings()
-    for name in set(Settings.model_fields) - {"github_token"}:
+    for name in set(Settings.__dataclass_fields__) - {"github_token"}:
         monkeypatch.setenv(name.upper(), "1")
     assert Settings() == before
 

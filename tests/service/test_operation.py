@@ -17,7 +17,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from gitcontribute import Client, InternalError, ServerBusyError, ServerUnavailableError
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.store import Corpus
-from gitcontribute_server.rpc.dispatch import PLACES
+from gitcontribute_server.rpc.dispatch import PLACES, READ_THREADS
 from gitcontribute_server.runtime import logs
 from gitcontribute_server.service.backend import MAX_SYNCS
 from gitcontribute_server.service.table import RPCS
@@ -140,19 +140,19 @@ def test_reads_and_health_answer_while_syncs_and_streams_are_at_their_limits(hub
     server, release, questions = serve(metrics=0), threading.Event(), queue.Queue()
     client = client_of(server)
     hub.default_step = release.wait
-    with ThreadPoolExecutor(MAX_SYNCS) as threads, grpc.insecure_channel(server.address) as channel:
+    with ThreadPoolExecutor(MAX_SYNCS // 2) as threads, grpc.insecure_channel(server.address) as channel:
         try:
             describe = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
-            streams = [describe(iter(questions.get, None)) for _ in range(PLACES["stream"])]
-            syncs = [threads.submit(client.github.sync_users, ["ada"]) for _ in range(MAX_SYNCS)]
-            eventually(lambda: samples(server)["rpcs_in_flight", "write"] == MAX_SYNCS)
+            streams = [describe(iter(questions.get, None)) for _ in range(PLACES["stream"] // 2)]
+            syncs = [threads.submit(client.github.sync_users, ["ada"]) for _ in range(MAX_SYNCS // 2)]
+            eventually(lambda: samples(server)["rpcs_in_flight", "write"] == len(syncs))
             eventually(lambda: samples(server)["rpcs_in_flight", "stream"] == len(streams))
             with pytest.raises(ServerBusyError):
                 client.github.sync_users(["ada"], timeout=20)
             one_more = describe(iter([reflection_pb2.ServerReflectionRequest(list_services="")]))
             assert one_more.code() == StatusCode.RESOURCE_EXHAUSTED
             assert health(server.address) == health(server.address, "gitcontribute.v1.CorpusService") == "SERVING"
-            with ThreadPoolExecutor(4 * PLACES["read"]) as readers:  # reads wait their turn
+            with ThreadPoolExecutor(4 * READ_THREADS) as readers:  # reads wait their turn
                 assert set(readers.map(lambda _: client.corpus.get_stats().actors, range(200))) == {0}
         finally:
             release.set()

@@ -54,6 +54,10 @@ class ThrowawayPostgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
+    @property
+    def log_text(self):
+        return Path(self._folder, "log").read_text()
+
     def url(self, name):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
 

@@ -16,8 +16,13 @@ lazy from filelock import FileLock  # a read needs none, and starts sooner witho
 from gitcontribute import IncompatibleCorpusError, InvalidArgumentError, NotFoundError, StorageUnavailableError
 from gitcontribute_server.corpus.sql import Session
 
-# More connections than there are threads that ask for one, so that streams never leave a read without.
-_POOL: dict[str, Any] = {"pool_size": 16, "max_overflow": 64, "pool_use_lifo": True, "pool_reset_on_return": None}
+POOL_SIZE = 18
+"""The most connections for transactions. None is held while a caller or GitHub is waited for."""
+
+QUEUE_POOL_SIZE = 4
+"""On PostgreSQL, the queue of jobs has so many more."""
+
+_POOL_WAIT_SECONDS = 30
 _LOCK_WAIT_SECONDS = 300
 _IN_USE_LOCK = 0x6769_7463_0001
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "10", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
@@ -40,12 +45,12 @@ class Database:
     Every connection holds a shared lock while it is open: in WAL mode SQLite's own, on PostgreSQL an advisory one.
     """
 
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, pool_size: int = POOL_SIZE) -> None:
         url = _url(location)
         self.path = Path(url.database or "") if url.drivername == "sqlite" else None
         self.name = str(self.path or url.set(drivername="postgresql", query={}))
         """For messages: it holds no password."""
-        self.engine = _sqlite_engine(url) if self.path else _postgresql_engine(url)
+        self.engine = (_sqlite_engine if self.path else _postgresql_engine)(url, _pool_options(pool_size))
         self._writer = threading.Lock()
         self._file_id: int | None = None
 
@@ -121,7 +126,11 @@ class Database:
         driver = self.engine.dialect.loaded_dbapi
         try:
             yield
-        except (DBAPIError, driver.Error, PoolTimeoutError, OSError) as caught:
+        except PoolTimeoutError:
+            raise StorageUnavailableError(
+                f"No connection to the corpus at {self.name} came free in {_POOL_WAIT_SECONDS} seconds."
+            ) from None
+        except (DBAPIError, driver.Error, OSError) as caught:
             error = caught.orig if isinstance(caught, DBAPIError) else caught
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             if _sqlite_code(error) == sqlite3.SQLITE_NOTADB:
@@ -167,6 +176,10 @@ class Database:
         return FileLock(f"{self.path}.lock", timeout=_LOCK_WAIT_SECONDS)
 
 
+def is_postgresql(location: str) -> bool:
+    return _url(location).drivername != "sqlite"
+
+
 def _sqlite_code(error: BaseException | None) -> int:
     """Its primary result code, or 0."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
@@ -201,14 +214,19 @@ def _url(location: str) -> URL:
     return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
 
 
-def _sqlite_engine(url: URL) -> Engine:
+def _pool_options(size: int) -> dict[str, Any]:
+    limits = {"pool_size": size, "max_overflow": 0, "pool_timeout": _POOL_WAIT_SECONDS}
+    return limits | {"pool_use_lifo": True, "pool_reset_on_return": None}
+
+
+def _sqlite_engine(url: URL, pool: dict[str, Any]) -> Engine:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise StorageUnavailableError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and a corpus needs 3.35 or later. "
             "Use a Python that uv installs, or PostgreSQL."
         )
     options = {"isolation_level": None, "timeout": 30, "cached_statements": 512}
-    engine = create_engine(url, paramstyle="named", connect_args=options, **_POOL)
+    engine = create_engine(url, paramstyle="named", connect_args=options, **pool)
 
     @event.listens_for(engine, "do_connect")
     def open_existing(dialect: object, record: object, arguments: list[str], keywords: dict[str, Any]) -> Any:
@@ -221,9 +239,9 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgresql_engine(url: URL) -> Engine:
+def _postgresql_engine(url: URL, pool: dict[str, Any]) -> Engine:
     url = url.set(query={**_POSTGRESQL_DEFAULTS, **url.query})
-    engine = create_engine(url, connect_args={"autocommit": True}, **_POOL)
+    engine = create_engine(url, connect_args={"autocommit": True}, **pool)
 
     @event.listens_for(engine, "do_connect")
     def connect(dialect: Any, record: object, arguments: list[str], keywords: dict[str, Any]) -> Any:

@@ -121,6 +121,11 @@ class Query:
         return self._compiled[dialect.name]
 
 
+def _array(values: list[Any]) -> Any:
+    """For PostgreSQL. The driver takes longer to spell a list of numbers than the database takes to look them up."""
+    return f"{{{json.dumps(values)[1:-1]}}}" if values and type(values[0]) is int else values
+
+
 class Session:
     """One transaction. `ambient` values are bound in every query that names them."""
 
@@ -131,8 +136,8 @@ class Session:
 
     def run(self, query: Query, /, **values: Any) -> Any:
         sql, constants = query.compiled(self.dialect)
-        if self.dialect.name == "sqlite":
-            values = {name: json.dumps(value) if type(value) is list else value for name, value in values.items()}
+        as_list = json.dumps if self.dialect.name == "sqlite" else _array
+        values = {name: as_list(value) if type(value) is list else value for name, value in values.items()}
         return self.cursor.execute(sql, {**constants, **self.ambient, **values})
 
     def rows(self, query: Query, /, **values: Any) -> list[Row]:

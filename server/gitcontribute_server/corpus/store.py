@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, cast, extract, func, select
 
 from gitcontribute import HostMismatchError
 from gitcontribute_server.corpus import formats, schema
-from gitcontribute_server.corpus.database import Database
+from gitcontribute_server.corpus.database import POOL_SIZE, Database
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.record.findings import Recorded, record
 from gitcontribute_server.corpus.sql import Query
@@ -28,8 +28,8 @@ _SERVER_CLOCK = Query(
 class Corpus:
     """Opens the corpus at a path or URL, and makes it if there is none."""
 
-    def __init__(self, location: str) -> None:
-        self.database = Database(location)
+    def __init__(self, location: str, pool_size: int = POOL_SIZE) -> None:
+        self.database = Database(location, pool_size)
         try:
             formats.prepare(self.database)
             with self.database.reading() as session:

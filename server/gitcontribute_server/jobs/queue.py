@@ -19,7 +19,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import OperationalError
 
 from gitcontribute import InvalidArgumentError, StorageUnavailableError
-from gitcontribute_server.corpus.database import Database
+from gitcontribute_server.corpus.database import QUEUE_POOL_SIZE, Database
 from gitcontribute_server.corpus.jobs.queue_schema import queue_schema
 from gitcontribute_server.corpus.shared_locks import run_folder
 from gitcontribute_server.jobs.tasks import Task
@@ -54,7 +54,7 @@ def _wake_schedule(_: datetime, name: str) -> None:
 
 def _engine(database: Database) -> Engine:
     if not database.path:
-        return create_engine(database.engine.url, pool_size=6, max_overflow=6)
+        return create_engine(database.engine.url, pool_size=QUEUE_POOL_SIZE, max_overflow=0)
     # A file of its own, without WAL: DBOS writes outside the corpus's lock.
     url = database.engine.url.set(database=str(run_folder(database.path) / "queue.db"))
     engine = create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"})

@@ -3,12 +3,11 @@
 import math
 import random
 import re
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any
 
 import grpc
@@ -16,20 +15,26 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
-from gitcontribute import GitContributeError, InvalidArgumentError, ServerBusyError, ServerUnavailableError
+from gitcontribute import GitContributeError, InvalidArgumentError, ServerUnavailableError
 from gitcontribute._calls import PUBLIC_ONLY
 from gitcontribute_server.model.roles import covers
+from gitcontribute_server.rpc.read_threads import ReadThreads
 from gitcontribute_server.rpc.sizes import check_size
 from gitcontribute_server.rpc.statuses import code_of, expected, status_of
 from gitcontribute_server.service import request_ids
 from gitcontribute_server.service.access import OWNER, Identity, Keyring, authorize
 from gitcontribute_server.service.backend import Backend
+from gitcontribute_server.service.places import Places
 from gitcontribute_server.service.table import Lane, Rpc
 from gitcontribute_server.service.validation import validate
 
-PLACES: dict[Lane, int] = {"read": 16, "write": 96, "stream": 32, "watcher": 64}
-"""The most calls that run at once. Further reads wait their turn, on threads of their own. The others are refused."""
+PLACES: dict[Lane, int] = {"read": 4000, "write": 192, "stream": 64, "watcher": 128}
+"""The most calls in flight, of which one caller gets half. Reads may be waiting their turn; the others all run."""
 
+READ_THREADS = 8
+"""The most reads of one caller that run at once."""
+
+_CALLERS_WITH_THREADS = 64  # the threads of those who have not read for longest end
 _REQUEST_ID = "x-request-id"
 _SANE_REQUEST_ID = re.compile(r"[\w.:=/+-]{1,128}", re.ASCII)
 
@@ -41,6 +46,7 @@ class GrpcCall:
     backend: Backend
     sees_viewer_scope: bool
     context: grpc.ServicerContext
+    caller: str
     readmit: Callable[[], object]
     """Raises once its key is revoked or the server is stopping."""
 
@@ -67,30 +73,47 @@ class CallRecord:
     seconds: float = 0
 
 
+type _HandlerFor = Callable[[grpc.HandlerCallDetails], grpc.RpcMethodHandler[Any, Any]]
+
+
+class _Service(grpc.GenericRpcHandler):
+    """gRPC asks it for each call's handler, on the one thread that takes calls in. So it must never wait."""
+
+    def __init__(self, methods: Mapping[str, _HandlerFor]) -> None:
+        self._methods = methods
+
+    def service(self, handler_call_details: grpc.HandlerCallDetails) -> grpc.RpcMethodHandler[Any, Any] | None:
+        handler_for = self._methods.get(handler_call_details.method)
+        return handler_for(handler_call_details) if handler_for else None
+
+
 class Dispatcher:
     """Without a keyring, every caller is the corpus's owner."""
 
-    def __init__(self, backend: Backend, keyring: Keyring | None) -> None:
+    def __init__(self, backend: Backend, keyring: Keyring | None, read_threads: int = READ_THREADS) -> None:
         self._backend = backend
         self.observers: list[Callable[[CallRecord], None]] = []
         """Told of each call as it ends."""
         self.is_stopping = False
         self._keyring = keyring
-        self._read_threads = ThreadPoolExecutor(PLACES["read"], "gitcontribute-read")
-        self._in_flight = dict.fromkeys(PLACES, 0)
-        self._counting = threading.Lock()
+        self._places = {lane: Places(total, f"{lane}s") for lane, total in PLACES.items()}
+        self._threads_of = lru_cache(_CALLERS_WITH_THREADS)(partial(ReadThreads, read_threads, self._places["read"]))
 
     def close(self) -> None:
-        self._read_threads.shutdown(wait=False)
+        self._threads_of.cache_clear()
 
     def in_flight(self) -> dict[str, int]:
-        return {str(lane): count for lane, count in self._in_flight.items()}
+        return {str(lane): places.taken for lane, places in self._places.items()}
 
     def service(self, service: ServiceDescriptor, rpcs: Mapping[str, Rpc]) -> grpc.GenericRpcHandler:
-        methods = {method.name: self._method(method, rpcs[method.name]) for method in service.methods}
-        return grpc.method_handlers_generic_handler(service.full_name, methods)
+        return _Service(
+            {
+                f"/{service.full_name}/{method.name}": self._method(method, rpcs[method.name])
+                for method in service.methods
+            }
+        )
 
-    def _method(self, method: MethodDescriptor, rpc: Rpc) -> grpc.RpcMethodHandler[Any, Any]:
+    def _method(self, method: MethodDescriptor, rpc: Rpc) -> _HandlerFor:
         """To gRPC, every method takes a stream, which is the same on the wire. So no request is read before its key."""
         request_class = GetMessageClass(method.input_type)
 
@@ -120,11 +143,22 @@ class Dispatcher:
                     call.readmit()
                     yield response.SerializeToString()
 
+        def refuse(_: Iterator[bytes], context: grpc.ServicerContext) -> None:
+            with self._call(method.name, rpc, context) as call:
+                raise self._places["read"].refusal(call.caller)
+
+        def in_callers_line(details: grpc.HandlerCallDetails) -> grpc.RpcMethodHandler[Any, Any]:
+            headers: dict[str, Any] = dict(details.invocation_metadata)
+            caller = self._keyring.caller_of(headers.get("authorization", "")) if self._keyring else OWNER.caller
+            if self.is_stopping or not self._places["read"].has_room_for(caller):
+                return grpc.stream_unary_rpc_method_handler(refuse)
+            read: Any = partial(unary)
+            read.experimental_thread_pool = self._threads_of(caller)
+            return grpc.stream_unary_rpc_method_handler(read)
+
         if method.server_streaming:
-            return grpc.stream_stream_rpc_method_handler(stream)
-        if rpc.lane == "read":
-            unary.experimental_thread_pool = self._read_threads  # type: ignore[attr-defined]
-        return grpc.stream_unary_rpc_method_handler(unary)
+            return lambda _: grpc.stream_stream_rpc_method_handler(stream)
+        return in_callers_line if rpc.lane == "read" else lambda _: grpc.stream_unary_rpc_method_handler(unary)
 
     @contextmanager
     def _call(self, name: str, rpc: Rpc, context: grpc.ServicerContext) -> Iterator[GrpcCall]:
@@ -144,12 +178,13 @@ class Dispatcher:
             return identity
 
         try:
-            sees_viewer_scope = covers(admit().role, "read")
+            identity = admit()
+            sees_viewer_scope = covers(identity.role, "read")
             if PUBLIC_ONLY[0] in headers:
                 sees_viewer_scope = False
                 context.send_initial_metadata((PUBLIC_ONLY,))
-            call = GrpcCall(self._backend, sees_viewer_scope, context, admit)
-            with self._place(rpc.lane):
+            call = GrpcCall(self._backend, sees_viewer_scope, context, identity.caller, admit)
+            with nullcontext() if rpc.lane == "read" else self._places[rpc.lane].held_by(call.caller):
                 yield call
             if context.is_active():  # otherwise the caller left, and got no answer
                 record.code = grpc.StatusCode.OK
@@ -166,18 +201,6 @@ class Dispatcher:
             request_ids.request_id.set(request_id)  # an abandoned stream is closed outside its own context
             for observe in self.observers:
                 observe(record)
-
-    @contextmanager
-    def _place(self, lane: Lane) -> Iterator[None]:
-        with self._counting:
-            if self._in_flight[lane] >= PLACES[lane]:
-                raise ServerBusyError(f"The server is running {PLACES[lane]} {lane}s, its most. Try again later.")
-            self._in_flight[lane] += 1
-        try:
-            yield
-        finally:
-            with self._counting:
-                self._in_flight[lane] -= 1
 
 
 def _request_id(given: str) -> str:

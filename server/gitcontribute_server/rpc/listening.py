@@ -53,22 +53,33 @@ class Listener:
             )
 
     def bind(self, server: grpc.Server) -> Address:
+        """Refuses a port that is in use, also by a server whose workers share it."""
         host, port = self.address
         with self.address.explained():
             if host.lower() != "localhost":
-                return self._bind(server, self.address)
+                return self._bind(server, _free(self.address))
             # gRPC would settle for either address of this name, and not say which one it got.
-            port = self._bind(server, Address("127.0.0.1", port)).port
+            port = self._bind(server, _free(Address("127.0.0.1", port))).port
         with suppress(OSError, RuntimeError):
-            self._bind(server, Address("::1", port))
+            self._bind(server, _free(Address("::1", port)))
         return Address(host, port)
 
+    def join(self, server: grpc.Server, addresses: list[Address]) -> None:
+        """Listen beside the first worker, which has bound these."""
+        for address in addresses:
+            with address.explained():
+                self._bind(server, address)
+
     def _bind(self, server: grpc.Server, address: Address) -> Address:
-        # gRPC would only say that it failed to bind, and not why.
-        socket.create_server(address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET).close()
         port = server.add_secure_port(str(address), self.tls) if self.tls else server.add_insecure_port(str(address))
         self.bound.append(Address(address.host, port))
         return self.bound[-1]
+
+
+def _free(address: Address) -> Address:
+    """gRPC would only say that it failed to bind, and not why. With workers, it would not even fail."""
+    with socket.create_server(address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET) as trial:
+        return Address(address.host, trial.getsockname()[1])
 
 
 def _tls(tls_cert: Path | None, tls_key: Path | None, plaintext: bool) -> grpc.ServerCredentials | None:

@@ -1,6 +1,6 @@
 """Prometheus metrics. No label holds GitHub's text, or a caller's but for a schedule's name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
@@ -22,12 +22,10 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 60, 300, 9
 
 
 class Metrics(Collector):
-    """Counts calls as they end, and reads the rest when it is scraped."""
+    """Of one process. Counts calls as they end, and reads the rest when it is scraped."""
 
-    def __init__(
-        self, dispatcher: Dispatcher, corpus: Corpus, transport: Transport, is_healthy: Callable[[], bool]
-    ) -> None:
-        self._dispatcher, self._corpus, self._transport, self._is_healthy = dispatcher, corpus, transport, is_healthy
+    def __init__(self, dispatcher: Dispatcher, transport: Transport, is_healthy: Callable[[], bool]) -> None:
+        self._dispatcher, self._transport, self.is_healthy = dispatcher, transport, is_healthy
         self._registry = CollectorRegistry()
         self._calls = Counter("gitcontribute_rpcs", "Calls that ended.", ["rpc", "code"], registry=self._registry)
         self._seconds = Histogram(
@@ -37,20 +35,12 @@ class Metrics(Collector):
         self._registry.register(self)
         dispatcher.observers.append(self._count)
 
-    @contextmanager
-    def served(self, address: Address) -> Iterator[Address]:
-        with address.explained():
-            server, _ = start_http_server(address.port, address.host, self._registry)
-        with server:
-            try:
-                yield Address(address.host, server.server_port)
-            finally:
-                server.shutdown()
+    def current(self) -> list[Metric]:
+        return list(self._registry.collect())
 
     def collect(self) -> Iterator[Metric]:
-        is_healthy = self._is_healthy()
-        yield GaugeMetricFamily("gitcontribute_database_up", "Whether the database answers.", int(is_healthy))
-        yield _gauge("rpcs_in_flight", "Calls that are running.", "lane", self._dispatcher.in_flight())
+        yield GaugeMetricFamily("gitcontribute_database_up", "Whether the database answers.", int(self.is_healthy()))
+        yield _gauge("rpcs_in_flight", "Calls that have not ended.", "lane", self._dispatcher.in_flight())
         quota = {str(resource): left for resource, left in self._transport.quota_left.copy().items()}
         yield _gauge("github_quota_remaining", "As GitHub last gave it.", "resource", quota)
         requests = CounterMetricFamily(
@@ -59,7 +49,34 @@ class Metrics(Collector):
         for labels, count in self._transport.requests.copy().items():
             requests.add_metric(labels, count)
         yield requests
-        if is_healthy:
+
+    def _count(self, record: CallRecord) -> None:
+        self._calls.labels(record.rpc, record.code.name).inc()
+        self._seconds.labels(record.rpc).observe(record.seconds)
+
+
+class MetricsPage(Collector):
+    """What Prometheus scrapes: each worker's metrics, and the corpus's."""
+
+    def __init__(self, own: Metrics, of_others: Callable[[], Mapping[int, list[Metric]]], corpus: Corpus) -> None:
+        self._own, self._of_others, self._corpus = own, of_others, corpus
+
+    @contextmanager
+    def served(self, address: Address) -> Iterator[Address]:
+        registry = CollectorRegistry()
+        registry.register(self)
+        with address.explained():
+            server, _ = start_http_server(address.port, address.host, registry)
+        with server:
+            try:
+                yield Address(address.host, server.server_port)
+            finally:
+                server.shutdown()
+
+    def collect(self) -> Iterator[Metric]:
+        own, others = self._own.current(), self._of_others()
+        yield from _labelled_by_worker({0: own, **others}) if others else own
+        if self._own.is_healthy():
             yield _gauge("jobs", "Jobs in the corpus, of all replicas.", "state", self._jobs())
             yield from self._schedules()
 
@@ -79,9 +96,15 @@ class Metrics(Collector):
             return count_by_state(session)
         return {}
 
-    def _count(self, record: CallRecord) -> None:
-        self._calls.labels(record.rpc, record.code.name).inc()
-        self._seconds.labels(record.rpc).observe(record.seconds)
+
+def _labelled_by_worker(by_worker: Mapping[int, list[Metric]]) -> list[Metric]:
+    """Not summed, as a counter that falls when one worker is replaced would be read as a reset of all."""
+    merged: dict[str, Metric] = {}
+    for worker, metrics in by_worker.items():
+        for metric in metrics:
+            family = merged.setdefault(metric.name, Metric(metric.name, metric.documentation, metric.type))
+            family.samples += [each._replace(labels=each.labels | {"worker": str(worker)}) for each in metric.samples]
+    return list(merged.values())
 
 
 def _gauge(name: str, summary: str, label: str, values: dict[str, int]) -> Metric:

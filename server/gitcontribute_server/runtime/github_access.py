@@ -14,11 +14,11 @@ def open_syncer(corpus: Corpus, settings: Settings) -> Syncer:
 
 def _credential(settings: Settings) -> Credential | None:
     if settings.github_app_id and settings.github_app_installation_id and settings.github_app_key:
-        key = settings.github_app_key.get_secret_value()
+        key = settings.github_app_key
         return Installation(
             endpoints(settings.github_url), settings.github_app_id, settings.github_app_installation_id, key
         )
-    token = settings.github_token.get_secret_value() if settings.github_token else ""
+    token = settings.github_token or ""
     if settings.credential_kind == "gh":
         token = token_of_gh(endpoints(settings.github_url))
     return PersonalToken(token) if token.strip() else None

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+from gitcontribute_server.runtime.settings import Settings
 from gitcontribute_server.service.request_ids import request_id
 
 # Nothing logs a secret on purpose. This catches one in a library's message, or in what a caller sent.
@@ -45,13 +46,13 @@ class JsonFormatter(logging.Formatter):
 
 
 @contextmanager
-def logging_as_json(level: str, secrets: Iterable[str]) -> Iterator[None]:
+def logging_as_json(settings: Settings) -> Iterator[None]:
     """Libraries are heard from warnings up. Enter it before gRPC is imported."""
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its core writes plain text, for each failed handshake too
     handler = logging.StreamHandler()
-    handler.setFormatter(JsonFormatter(secrets))
+    handler.setFormatter(JsonFormatter([(settings.github_token or "").strip()]))
     for name in ("gitcontribute", "gitcontribute_server"):
-        logging.getLogger(name).setLevel(level.upper())
+        logging.getLogger(name).setLevel(settings.log_level.upper())
     logging.root.addHandler(handler)
     logging.captureWarnings(True)
     try:

@@ -20,6 +20,11 @@ class Identity(NamedTuple):
     key_id: str | None
     role: Role
 
+    @property
+    def caller(self) -> str:
+        """Whose share of the server's places its calls take."""
+        return self.key_id or self.role
+
 
 OWNER = Identity(None, "admin")
 """The user who runs the server."""
@@ -43,11 +48,11 @@ class Keyring:
     Until one is made, and unless `always_locked`, it admits its owner by `owner_key` and others without a key.
     """
 
-    def __init__(self, database: Database, *, always_locked: bool) -> None:
+    def __init__(self, database: Database, *, always_locked: bool, owner_key: str = "") -> None:
         self._database = database
         self._always_locked = always_locked
         self._held = _Held(-math.inf, True, {})
-        self.owner_key = _OWNER_KEY_PREFIX + secrets.token_hex(32)
+        self.owner_key = owner_key or _OWNER_KEY_PREFIX + secrets.token_hex(32)
         self._owner_digest = keys.digest_of(self.owner_key)
 
     def is_locked(self) -> bool:
@@ -56,9 +61,16 @@ class Keyring:
     def has_live_key(self) -> bool:
         return bool(self._read().by_digest)
 
+    def caller_of(self, authorization: str) -> str:
+        """As `identify(...).caller`, from the keys that are held alone. Unknown keys all count as one caller."""
+        if not authorization:
+            return KEYLESS.caller
+        digest = _digest_in(authorization)
+        identity = OWNER if digest == self._owner_digest else self._held.by_digest.get(digest)
+        return identity.caller if identity else "unknown"
+
     def identify(self, authorization: str) -> Identity:
-        scheme, _, secret = authorization.strip().partition(" ")
-        digest = keys.digest_of(secret.strip()) if scheme.lower() == "bearer" else ""
+        digest = _digest_in(authorization)
         held = self._held
         is_owner = digest == self._owner_digest
         may_be_new = digest and not is_owner and digest not in held.by_digest
@@ -85,6 +97,11 @@ class Keyring:
         live = {key.digest: Identity(key.id, key.role) for key in every if key.revoked_at is None}
         self._held = held = _Held(read_at, bool(every), live)
         return held
+
+
+def _digest_in(authorization: str) -> str:
+    scheme, _, secret = authorization.strip().partition(" ")
+    return keys.digest_of(secret.strip()) if scheme.lower() == "bearer" else ""
 
 
 def require_viewer_scope(call: Call, what: str) -> None:

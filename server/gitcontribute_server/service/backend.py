@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Protocol
 
 from gitcontribute_server.corpus.store import Corpus
+from gitcontribute_server.service.places import Places
 lazy from gitcontribute_server.jobs.manager import Jobs
 lazy from gitcontribute_server.sync.syncer import Syncer
 
-MAX_SYNCS = 64
-"""Each holds a thread while it waits for GitHub. The server has more, so reads always find one."""
+MAX_SYNCS = 128
+"""Each holds a thread while it waits for GitHub. Writes have more places, so that the others always find one."""
 
 
 class Backend:
@@ -17,7 +18,7 @@ class Backend:
 
     def __init__(self, corpus: Corpus, open_syncer: Callable[[], Syncer]) -> None:
         self.corpus = corpus
-        self.sync_places = threading.BoundedSemaphore(MAX_SYNCS)
+        self.sync_places = Places(MAX_SYNCS, "syncs", "Try again later, or start a job.")
         self._open_syncer = open_syncer
         self._started: tuple[Syncer, Jobs] | None = None
         self._starting = threading.Lock()
@@ -55,6 +56,10 @@ class Call(Protocol):
 
     @property
     def backend(self) -> Backend: ...
+
+    @property
+    def caller(self) -> str:
+        """The same for all calls with one key."""
 
     @property
     def sees_viewer_scope(self) -> bool:

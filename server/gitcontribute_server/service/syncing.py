@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from gitcontribute import InvalidArgumentError, ServerBusyError
+from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
 from gitcontribute_server.model import facets
 from gitcontribute_server.service.access import require_viewer_scope
-from gitcontribute_server.service.backend import MAX_SYNCS, Call
+from gitcontribute_server.service.backend import Call
 lazy from gitcontribute_server.sync.plan import check_one_year
 lazy from gitcontribute_server.sync.syncer import Syncer
 
@@ -16,12 +16,8 @@ lazy from gitcontribute_server.sync.syncer import Syncer
 @contextmanager
 def syncer_for(call: Call) -> Iterator[Syncer]:
     """Holds one of the server's places for syncs."""
-    if not call.backend.sync_places.acquire(blocking=False):
-        raise ServerBusyError(f"The server is running {MAX_SYNCS} syncs. Try again later, or start a job.")
-    try:
+    with call.backend.sync_places.held_by(call.caller):
         yield call.backend.syncer
-    finally:
-        call.backend.sync_places.release()
 
 
 def search_users(call: Call, request: pb.SearchUsersRequest) -> pb.SearchUsersResponse:

@@ -1,7 +1,3 @@
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +5,7 @@ from gitcontribute_server.cli.connection import LocalCorpus, setting_option
 from gitcontribute_server.cli.exits import ExitCode
 from gitcontribute_server.cli.output import say
 lazy from gitcontribute_server.runtime.logs import logging_as_json
+lazy from gitcontribute_server.runtime.process import told_to_stop, tune_interpreter
 lazy from gitcontribute_server.runtime.server import Server
 lazy from gitcontribute_server.runtime.settings import Settings
 
@@ -27,6 +24,13 @@ def serve(
     listen_plaintext: Annotated[
         bool, setting_option("listen_plaintext", None, "No TLS beyond loopback: for a mesh that encrypts.", _PANEL)
     ] = False,
+    workers: Annotated[
+        int | None, setting_option("workers", "N", "Serve from so many processes: one for each free core.", _PANEL)
+    ] = None,
+    connections: Annotated[
+        int | None,
+        setting_option("connections", "N", "The most to the database. Default: 24 a worker, up to 80 in all.", _PANEL),
+    ] = None,
     metrics: Annotated[
         str | None,
         setting_option("metrics", "[HOST:]PORT", "Serve Prometheus metrics. Default host: 127.0.0.1.", _PANEL),
@@ -38,22 +42,11 @@ def serve(
     """Serve the corpus over gRPC, until interrupted. The log is JSON, on standard error."""
 
     given = {"listen": listen, "tls_cert": tls_cert, "tls_key": tls_key, "metrics": metrics, "log_level": log_level}
-    chosen = {name: value for name, value in given.items() if value is not None}
+    sizes = {"workers": workers, "connections": connections}
+    chosen = {name: value for name, value in (given | sizes).items() if value is not None}
     settings = Settings(**corpus.settings(), **chosen, listen_plaintext=listen_plaintext)
-    token = settings.github_token.get_secret_value().strip() if settings.github_token else ""
-    with logging_as_json(settings.log_level, [token]), Server(settings) as server, _told_to_stop() as told:
+    with logging_as_json(settings), Server(settings) as server, told_to_stop() as told:
+        tune_interpreter()
         say(f"Serving on {server.address}. Press Ctrl-C to stop.")
         told.wait()
     return ExitCode.COMPLETE
-
-
-@contextmanager
-def _told_to_stop() -> Iterator[threading.Event]:
-    """Catches SIGINT and SIGTERM. Once it is left, another one ends the process without waiting."""
-    told = threading.Event()
-    before = {number: signal.signal(number, lambda *_: told.set()) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield told
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

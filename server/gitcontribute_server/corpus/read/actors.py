@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import literal_column, select, union_all
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read import names
@@ -11,13 +11,16 @@ from gitcontribute_server.corpus.schema import actor_versions, at_snapshot, cove
 from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.model import facets
 
-_FACTS = Query(
-    select(actor_versions.c.actor_id, actor_versions.c.facts).where(
-        one_of(actor_versions.c.actor_id, "ids"), at_snapshot(actor_versions)
+_OWN_FACTS = 0  # in place of a facet's number
+_PARTS = Query(
+    union_all(
+        select(actor_versions.c.actor_id, literal_column(str(_OWN_FACTS)), actor_versions.c.facts).where(
+            one_of(actor_versions.c.actor_id, "ids"), at_snapshot(actor_versions)
+        ),
+        select(*coverage.c["actor_id", "facet", "facts"]).where(
+            one_of(coverage.c.actor_id, "ids"), at_snapshot(coverage)
+        ),
     )
-)
-_COVERAGE = Query(
-    select(*coverage.c["actor_id", "facet", "facts"]).where(one_of(coverage.c.actor_id, "ids"), at_snapshot(coverage))
 )
 
 
@@ -30,9 +33,9 @@ _UNKNOWN = [pb.Actor(coverage=[unknown(facet)]).SerializeToString() for facet in
 
 def serialized_actors(view: View, actor_ids: Iterable[int]) -> dict[int, bytes]:
     """Each as an `Actor`: serialized messages merge by being joined."""
-    ids = list(actor_ids)
-    parts = {actor_id: [facts, *_UNKNOWN] for actor_id, facts in view.rows(_FACTS, ids=ids)}
-    for actor_id, facet, facts in view.rows(_COVERAGE, ids=ids):
+    rows = view.rows(_PARTS, ids=list(actor_ids))
+    parts = {actor_id: [facts, *_UNKNOWN] for actor_id, facet, facts in rows if facet == _OWN_FACTS}
+    for actor_id, facet, facts in rows:
         if actor_id in parts:
             parts[actor_id][facet] = facts
     return {actor_id: b"".join(own) for actor_id, own in parts.items()}

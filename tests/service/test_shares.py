@@ -1,0 +1,65 @@
+"""One key cannot take the places that the others need."""
+
+import queue
+
+import grpc
+import pytest
+from grpc import StatusCode
+
+from gitcontribute import ServerBusyError
+from gitcontribute import v1 as pb
+from gitcontribute_server.rpc.dispatch import PLACES
+from gitcontribute_server.service import backend
+from support.serving import eventually, path_of, raw_call
+
+pytestmark = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def stall(closing):
+    """A function that makes calls whose requests never come, so that each keeps its place."""
+
+    def make(address, name, key, count):
+        send = closing(grpc.insecure_channel(address)).stream_stream(path_of(name))
+        made.extend(send(iter(requests.get, None), metadata=[("authorization", f"Bearer {key}")]) for _ in range(count))
+        return made[-count:]
+
+    requests, made = queue.Queue(), []  # gRPC cancels a call that nobody holds
+    yield make
+    for _ in made:
+        requests.put(None)
+
+
+@pytest.mark.parametrize(("lane", "name"), [("read", "GetStats"), ("stream", "Export"), ("write", "ListJobs")])
+def test_a_key_gets_half_of_what_is_free(serve, new_key, stall, monkeypatch, lane, name):
+    monkeypatch.setitem(PLACES, lane, 40)
+    greedy, also_greedy, modest = (new_key("sync") for _ in range(3))
+    server = serve()
+    for key, share in ((greedy, 20), (also_greedy, 10)):
+        calls = stall(server.address, name, key, share + 3)
+        eventually(lambda calls=calls: sum(call.done() for call in calls) == 3)
+        assert {call.code() for call in calls if call.done()} == {StatusCode.RESOURCE_EXHAUSTED}
+        assert f"this key's {share} are its share" in raw_call(server.address, name, key=key).details()
+    assert raw_call(server.address, name, key=modest).code() == StatusCode.OK
+
+
+def test_a_key_that_syncs_at_its_limit_leaves_syncs_to_another(
+    hub, serve, new_key, client_of, closing, hold_github, monkeypatch
+):
+    monkeypatch.setattr(backend, "MAX_SYNCS", 4)
+    hub.add_user("ada")
+    greedy, modest = new_key("sync"), new_key("sync")
+    server, release = serve(), hold_github()
+    stub = pb.SyncServiceStub(closing(grpc.insecure_channel(server.address)))
+
+    def sync(key):
+        return stub.SyncUsers.future(pb.SyncUsersRequest(users=["ada"]), metadata=[("authorization", f"Bearer {key}")])
+
+    syncs = [sync(greedy), sync(greedy)]
+    eventually(lambda: server.backend.sync_places.taken == 2)
+    with pytest.raises(ServerBusyError, match="start a job"):
+        client_of(server, key=greedy).github.sync_users(["ada"])
+    syncs.append(sync(modest))
+    eventually(lambda: server.backend.sync_places.taken == 3)
+    release.set()
+    assert {each.result().results[0].status for each in syncs} == {pb.SYNC_STATUS_COMPLETE}
