@@ -13,14 +13,17 @@ from gitcontribute import (
     GitHubBadResponseError,
     InvalidArgumentError,
     InvalidCursorError,
+    InvalidIntervalError,
     InvalidRefError,
     InvalidSnapshotError,
     InvalidUriError,
+    NotFoundError,
 )
-from gitcontribute_server.inputs.errors import InputError
-from gitcontribute_server.inputs.roster import read_roster
+from gitcontribute_server.github.projects import asker
+from gitcontribute_server.sandbox import add_project
 from gitcontribute_server.sync import batcher
-from support.reading import SETS, SEVEN_FACETS, actor, between, coverage, names
+from support.project_truth import SINCE_2025, served, truth
+from support.reading import SETS, SEVEN_FACETS, actor, between, coverage, names, only
 
 MARCH = between("2025-03-01", "2025-04-01")
 MISSING = object()
@@ -66,6 +69,33 @@ def test_refs_uris_and_search_text(hub, client, examples):
     check()
 
 
+def test_projects_patterns_teams_and_periods(hub, client, examples):
+    hub.viewer.organizations.append(add_project(hub.projects, "guild", items=10, repositories=1).organization)
+    hub.add_team("guild", "core")
+    hub.quota = 10**6
+    client.github.sync_actors(["guild"], facets=["members", "teams"])
+    pieces = 'guild / core guild/core @ https://github.com/ .git .. * ? [ [!a] [z-a] \\ % _ $ " \0'
+    texts = st.sampled_from(["guild", "guild/core"]) | spliced(*pieces.split(" "))
+    edges = [datetime.min, datetime.max, datetime(1970, 1, 1), datetime(1970, 1, 1, 0, 0, 1, 1), datetime(2025, 6, 1)]
+    moments = st.none() | (st.sampled_from(edges) | st.datetimes()).map(lambda moment: moment.replace(tzinfo=UTC))
+
+    @examples
+    @given(texts, texts, moments, moments)
+    def check(text, other, start, end):
+        chosen = {"projects": [text], "start": start, "end": end}
+        calls = [
+            lambda: client.github.sync_projects(**chosen, max_requests=4),
+            lambda: client.corpus.search_contributions(**chosen, except_projects=[other], include_total=True),
+            lambda: client.corpus.summarize_contributions(**chosen, repositories=[other], group_by=["month"]),
+            lambda: client.corpus.list_members(text, team=other),
+        ]
+        for call in calls:
+            with suppress(InvalidRefError, InvalidArgumentError, InvalidIntervalError, NotFoundError):
+                assert call().snapshot
+
+    check()
+
+
 def test_tokens(hub, client, examples):
     client.github.sync_users([hub.add_user(login).login for login in ("ann", "bob")])
     page = client.corpus.search_actors(page_size=1)
@@ -86,34 +116,6 @@ def test_tokens(hub, client, examples):
     check()
 
 
-def test_rosters(tmp_path, examples):
-    pieces = [
-        b"login",
-        b"Name",
-        b"ada",
-        b"@bob",
-        b",",
-        b";",
-        b"\t",
-        b'"',
-        b"\n",
-        b"\r",
-        b"#",
-        b"\xef\xbb\xbf",
-        b"\0",
-        b" ",
-    ]
-
-    @examples
-    @given(st.lists(st.sampled_from(pieces) | st.binary(max_size=3), max_size=25).map(b"".join))
-    def check(content):
-        (tmp_path / "roster.csv").write_bytes(content)
-        with suppress(InputError):
-            assert read_roster(tmp_path / "roster.csv")
-
-    check()
-
-
 def places(value):
     """Every container in a JSON value, with each of its keys."""
     for key in list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
@@ -127,7 +129,7 @@ def spoil(rng, done):
         # A year's calendar would otherwise take most of the blows.
         if choices := [p for p in places(reply.body) if "date" not in p[0] or rng.random() < 0.05]:
             (container, key), strange = rng.choice(choices), rng.choice(STRANGE)
-            done.append((key, str(strange)[:20]))
+            done.append((key, "missing" if strange is MISSING else str(strange)[:20]))
             if strange is MISSING and isinstance(container, dict):
                 del container[key]
             else:
@@ -195,3 +197,60 @@ def test_search_payloads(hub, connect, request):
         except GitHubBadResponseError:
             refused += 1
     assert refused
+
+
+def spoil_one_of_the_next(hub, requests, rng):
+    """Returns a list that will say what was spoilt."""
+    done, chosen = [], hub.stats.requests + rng.randrange(requests) + 1
+    change = spoil(rng, done)
+    hub.default_step = hub.rewrite(lambda reply: not done and hub.stats.requests >= chosen and change(reply))
+    return done
+
+
+def is_well_formed(key, value):
+    """GitHub might say just this of another project: a list is empty, or an account or a branch is gone."""
+    may_be_null = ("author", "actor", "user", "mergedBy", "mergedAt", "submittedAt", "commit", "defaultBranchRef")
+    return (key, value) == ("nodes", "[]") or (key in may_be_null and value == "None")
+
+
+def test_project_payloads(hub, client, request, monkeypatch):
+    monkeypatch.setattr(asker, "FIRST_BACKOFF", 0)
+    hub.quota = 10**6
+    rng, outcomes = random.Random(2), set()
+    for n in range(1000 if request.config.getoption("--long") else 30):
+        name = add_project(hub.projects, f"guild{n}", items=15, repositories=1, people=3, seed=n).organization.login
+        done = spoil_one_of_the_next(hub, 6, rng)
+
+        status = only(client.github.sync_projects([name], **SINCE_2025)).status
+
+        hub.default_step = None
+        outcomes.add(status)
+        if status == "complete" and not any(is_well_formed(*each) for each in done):
+            assert served(client, name, **SINCE_2025) == truth(hub, name, **SINCE_2025), done
+    assert {"complete", "partial"} <= outcomes
+
+
+def test_member_payloads(hub, client, request, monkeypatch):
+    monkeypatch.setattr(batcher, "ATTEMPTS", 2)
+    hub.quota = 10**6
+    rng, outcomes = random.Random(8), set()
+    for n in range(1000 if request.config.getoption("--long") else 30):
+        guild = hub.add_organization(f"guild{n}")
+        hub.viewer.private_organizations = [guild]
+        ada, shy = (
+            hub.add_user(f"ada{n}", organizations=[guild]),
+            hub.add_user(f"shy{n}", private_organizations=[guild]),
+        )
+        hub.add_team(guild, "docs", members=[shy], parent=hub.add_team(guild, "core", members=[ada]))
+        client.github.sync_actors([guild.login])
+        done = spoil_one_of_the_next(hub, 6, rng)
+
+        reply = client.github.sync_actors([guild.login], facets=["members", "teams"])
+
+        hub.default_step = None
+        outcomes.update(result.status for result in reply.results)
+        for team, people in (("", {ada, shy, hub.viewer}), ("core", {ada, shy})):
+            if coverage(client, guild.login, "teams" if team else "members").complete:
+                listed = client.corpus.list_members(guild.login, team=team)
+                assert {member.actor.database_id for member in listed} == {each.id for each in people}, done
+    assert {"complete", "partial"} <= outcomes

@@ -173,6 +173,21 @@ def test_a_repository_with_answers_of_the_wrong_form_costs_no_other(client, hub,
     assert_exact(client, hub, "guild/part1")
 
 
+@pytest.mark.parametrize("field", ["defaultBranchRef", "author", "actor", "commit"])
+def test_an_object_without_its_fields_is_a_gap_and_not_nothing(client, hub, guild, field):
+    def empty(value):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            if key == field:
+                value[key] = {}
+            elif isinstance(inner, dict | list):
+                empty(inner)
+
+    hub.projects.comment(hub.projects.commit(guild.repositories[0], guild.people[0]), guild.people[1])
+    hub.default_step = hub.rewrite(lambda reply: empty(reply.body))
+
+    assert verdict(sync(client)) == ("partial", "github_bad_response")
+
+
 def test_a_list_with_withheld_entries_is_not_whole(client, hub, guild):
     def withhold(reply):
         reply.body["data"]["q0"]["repositories"]["nodes"][1] = None

@@ -41,6 +41,8 @@ def serialized(payload: Any) -> bytes:
 
 def _typed(source: Any, path: str, kind: type) -> Any:
     """The value at a dotted path. None if it, or anything above it, is null or absent."""
+    if type(source) is dict and type(value := source.get(path)) is kind:  # nearly every call, millions in a project
+        return value
     value = source
     for key in path.split("."):
         if value is None:
@@ -66,10 +68,12 @@ def required(parse: Any, source: Any, path: str) -> Any:
 
 def text(source: Any, path: str) -> str | None:
     """Empty text is one of GitHub's spellings of nothing. What no database can hold becomes U+FFFD."""
-    value = _typed(source, path, str)
+    value: str | None = _typed(source, path, str)
     if value and len(value) > MAX_TEXT:
         raise BadResponse(f"In GitHub's answer, {path} is longer than {MAX_TEXT} characters.")
-    return _UNSTORABLE.sub("\ufffd", value) if value else None
+    if not value:
+        return None
+    return value if value.isprintable() else _UNSTORABLE.sub("\ufffd", value)
 
 
 def count(source: Any, path: str) -> int | None:
@@ -90,6 +94,12 @@ def entries(source: Any, path: str) -> list[Any] | None:
 
 
 def moment(source: Any, path: str) -> Timestamp | None:
+    found = seconds(source, path)
+    return None if found is None else Timestamp(seconds=found)
+
+
+def seconds(source: Any, path: str) -> int | None:
+    """A time, as seconds since 1970."""
     value = _typed(source, path, str)
     if value is None:
         return None
@@ -99,7 +109,7 @@ def moment(source: Any, path: str) -> Timestamp | None:
         raise _malformed(path) from None
     if parsed.tzinfo is None or not 1900 < parsed.year < 9999:
         raise _malformed(path)
-    return Timestamp(seconds=int(parsed.timestamp()))
+    return int(parsed.timestamp())
 
 
 def node_id(source: Any, path: str) -> str | None:

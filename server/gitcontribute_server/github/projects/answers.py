@@ -36,9 +36,11 @@ class Authors:
         return self._known[key]
 
     def _parse(self, who: Any) -> Sighting | None:
-        if payloads.kind_of(who) not in _CREDITED or payloads.text(who, "login") == "ghost":
+        if not (kind := payloads.kind_of(who)):
+            raise BadResponse("In GitHub's answer, an author is no account.")
+        if kind not in _CREDITED or who.get("login") == "ghost":
             return None
-        account = payloads.account(who, self._seen)
+        account = payloads.account(who, self._seen, kind)
         if account.kind == pb.ACTOR_KIND_BOT and "__typename" in who:
             # GraphQL spells a bot's login its own way, so this must not rename a bot that is known.
             return replace(account, login=account.login.removesuffix("[bot]") + "[bot]", sequence=0)
@@ -85,7 +87,8 @@ class Source:
 
 
 def instant(source: Any, path: str) -> int:
-    return times.micros(payloads.required(payloads.moment, source, path))
+    seconds: int = payloads.required(payloads.seconds, source, path)
+    return seconds * times.SECOND
 
 
 def spelt(moment: int) -> str | None:

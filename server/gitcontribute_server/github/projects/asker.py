@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import time
 from collections import defaultdict, deque
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, NamedTuple
@@ -259,10 +259,12 @@ class Asker:
         return True
 
 
-async def together[T](work: Iterable[Awaitable[T]]) -> list[T]:
+async def together[T](work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     """As `asyncio.gather`, but all the work ends before the first failure is raised."""
+    # Most threads and commits came whole with their page, so their tasks end at once, without a turn of the loop.
+    tasks = [asyncio.create_task(each, eager_start=True) for each in work]
     results = []
-    for outcome in await asyncio.gather(*work, return_exceptions=True):
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
         if isinstance(outcome, BaseException):
             raise outcome
         results.append(outcome)

@@ -35,7 +35,7 @@ async def list_commit_comments(source: Source, cursor: str | None, size: int) ->
             instant(node, "createdAt"),
             payloads.node_id(node, "id"),
             numeric_id(node),
-            sha=sha(node, "commit.oid"),
+            sha=None if node.get("commit") is None else payloads.required(sha, node, "commit.oid"),
         )
         for node in nodes(page)
     ]

@@ -46,7 +46,11 @@ async def probe(source: Source, *, had_pull_requests: bool) -> Probe:
     }
     if had_pull_requests and not total(found.get(PULL_REQUESTS.many)) and await _pull_requests_are_off(source):
         off.add(PULL_REQUESTS.kind)
-    head = None if payloads.required(payloads.flag, found, "isFork") else sha(found, "defaultBranchRef.target.oid")
+    # Only a null branch says that there are no commits, which removes those that are held.
+    has_commits = (
+        not payloads.required(payloads.flag, found, "isFork") and found.get("defaultBranchRef", {}) is not None
+    )
+    head = payloads.required(sha, found, "defaultBranchRef.target.oid") if has_commits else None
     return Probe(
         {each.kind: Tip() if each.kind in off else _tip(found.get(each.many), "updatedAt") for each in THREAD_TYPES},
         off,

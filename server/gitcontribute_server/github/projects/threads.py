@@ -237,7 +237,7 @@ class _ThreadReader:
 
     def _items_of(self, which: _List, node: dict[str, Any], authors: Authors) -> list[ProjectItem]:
         if which is _EVENTS:
-            kind = _EVENT_KINDS.get(payloads.text(node, "__typename") or "")
+            kind = _EVENT_KINDS.get(payloads.required(payloads.text, node, "__typename"))
             return [self._item(kind, node, authors, "actor")] if kind else []
         if which is _REVIEWS:
             return self._review(node, authors)
