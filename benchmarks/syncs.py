@@ -13,6 +13,7 @@ from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
 from gitcontribute_server.sandbox import Sandbox, Stats, add_project, populate
 
+_PROJECT = "benchmark-project"
 _PINS = "pinnedItems(first: 6) { nodes { ... on Repository { id name } ... on Gist { name } } }"
 _LISTS = ("issue", "pullRequest", "pullRequestReview")
 _YEAR = f"""contributionsCollection(from: "{YEAR[0]:%FT%TZ}", to: "{YEAR[1]:%FT%TZ}") {{
@@ -42,6 +43,7 @@ def syncs(folder, store, accounts, patience):
             yield f"AuditActors, {accounts} accounts", meter.once_each(partial(client.github.audit_actors, logins))
             yield from _projects(hub, meter, client.github, items=30 * accounts)
             yield from _jobs(meter, client.github, logins)
+            yield "Diagnose", meter.once_each(partial(client.github.diagnose, user=logins[0], project=_PROJECT))
 
 
 def _pairs(github, pygithub):
@@ -91,10 +93,10 @@ def _beside(hub, meter, name, sync, one_by_one, logins):
 
 
 def _projects(hub, meter, github, items):
-    add_project(hub.projects, "benchmark-project", items=items, start=YEAR[0], end=YEAR[1])
+    add_project(hub.projects, _PROJECT, items=items, start=YEAR[0], end=YEAR[1])
 
     def whole():
-        [result] = github.sync_projects(["benchmark-project"], start=YEAR[0]).results
+        [result] = github.sync_projects([_PROJECT], start=YEAR[0]).results
         assert result.status == "complete", result
 
     for name in (f"SyncProjects, about {items:,} items", "SyncProjects, a refresh that finds nothing"):

@@ -653,6 +653,58 @@ class RuleMeasure(StrEnum):
 RuleMeasureText = Literal["items", "threads", "commits"]
 
 
+class CheckOutcome(StrEnum):
+    """How one check ended, from the mildest to the gravest."""
+
+    OK = "ok"
+    """The answer has the expected form."""
+    EMPTY = "empty"
+    """The answer has the expected form, and no entries whose form could be checked."""
+    NOT_TRIED = "not_tried"
+    """There was nothing to try it on."""
+    NOT_ALLOWED = "not_allowed"
+    """GitHub keeps all or part of it from this credential."""
+    UNANSWERED = "unanswered"
+    """GitHub could not be reached, rejected the token, kept failing or said to wait."""
+    UNEXPECTED = "unexpected"
+    """The answer is not of the expected form. That is worth a bug report."""
+
+
+CheckOutcomeText = Literal["ok", "empty", "not_tried", "not_allowed", "unanswered", "unexpected"]
+
+
+class CredentialKind(StrEnum):
+    """What kind of credential a server has."""
+
+    NONE = "none"
+    """It has none."""
+    CLASSIC = "classic"
+    """A token with scopes: a classic one, or an OAuth app's such as `gh` holds."""
+    FINE_GRAINED = "fine_grained"
+    """A person's token with permissions in place of scopes."""
+    APP = "app"
+    """An installation's token, such as Actions gives a job."""
+
+
+CredentialKindText = Literal["none", "classic", "fine_grained", "app"]
+
+
+class HostKind(StrEnum):
+    """What kind of GitHub a server reads."""
+
+    PUBLIC = "public"
+    """github.com."""
+    ENTERPRISE_CLOUD = "enterprise_cloud"
+    """Enterprise Cloud, under ghe.com."""
+    ENTERPRISE_SERVER = "enterprise_server"
+    """Any other host."""
+    LOOPBACK = "loopback"
+    """An address of the server's own machine."""
+
+
+HostKindText = Literal["public", "enterprise_cloud", "enterprise_server", "loopback"]
+
+
 class JobState(StrEnum):
     """Where a job stands. Every state but the first is final."""
 

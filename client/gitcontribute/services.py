@@ -64,6 +64,7 @@ from gitcontribute.views import (
     AsyncSummarizeContributionsPage,
     AuditActorsResponse,
     CancelJobResponse,
+    DiagnoseResponse,
     EvaluateRuleResponse,
     ExportResponse,
     ForgetActorsResponse,
@@ -145,6 +146,7 @@ _SYNC_USER_CONTRIBUTIONS = Method(
 )
 _AUDIT_ACTORS = Method("SyncService", "AuditActors", pb.AuditActorsRequest, is_read=False)
 _SYNC_PROJECTS = Method("SyncService", "SyncProjects", pb.SyncProjectsRequest, is_read=False)
+_DIAGNOSE = Method("SyncService", "Diagnose", pb.DiagnoseRequest, is_read=False)
 _START_JOB = Method("SyncService", "StartJob", pb.StartJobRequest, is_read=False)
 _GET_JOB = Method("SyncService", "GetJob", pb.GetJobRequest, is_read=True)
 _LIST_JOBS = Method("SyncService", "ListJobs", pb.ListJobsRequest, is_read=True)
@@ -185,6 +187,7 @@ METHODS = (
     _SYNC_USER_CONTRIBUTIONS,
     _AUDIT_ACTORS,
     _SYNC_PROJECTS,
+    _DIAGNOSE,
     _START_JOB,
     _GET_JOB,
     _LIST_JOBS,
@@ -2269,6 +2272,20 @@ class GitHub:
             timeout,
         )
 
+    def diagnose(
+        self, user: str | None = None, *, project: str | None = None, timeout: float | timedelta | None = None
+    ) -> DiagnoseResponse:
+        """Tries each kind of query on one person and one project, in about 25 requests. It says what the
+        credential can read and whether each answer has the expected form, and stores nothing.
+
+        Args:
+            user: A person's ref. Default: the token's holder, or else the first hit of a search.
+            project: `OWNER` or `OWNER/NAME`. Default: one of that person's organizations, or else their own
+                repositories.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return self._calls.unary(_DIAGNOSE, DiagnoseResponse, {"user": user, "project": project}, timeout)
+
     def start_job(
         self,
         accounts: str | Iterable[str] | None = None,
@@ -2874,6 +2891,20 @@ class AsyncGitHub:
             },
             timeout,
         )
+
+    async def diagnose(
+        self, user: str | None = None, *, project: str | None = None, timeout: float | timedelta | None = None
+    ) -> DiagnoseResponse:
+        """Tries each kind of query on one person and one project, in about 25 requests. It says what the
+        credential can read and whether each answer has the expected form, and stores nothing.
+
+        Args:
+            user: A person's ref. Default: the token's holder, or else the first hit of a search.
+            project: `OWNER` or `OWNER/NAME`. Default: one of that person's organizations, or else their own
+                repositories.
+            timeout: How long the call may take, in seconds. Default: the client's.
+        """
+        return await self._calls.unary(_DIAGNOSE, DiagnoseResponse, {"user": user, "project": project}, timeout)
 
     async def start_job(
         self,

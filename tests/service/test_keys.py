@@ -49,7 +49,7 @@ def test_every_rpc_before_any_key_is_made(serve):
     server = serve()
     owners = _owner_key.look_up(*Address.parse(server.address))
     for name, method in METHODS.items():
-        is_sync = method.containing_service.name == "SyncService" and "Schedule" not in name
+        is_sync = method.containing_service.name == "SyncService" and "Schedule" not in name and name != "Diagnose"
         expected = (
             StatusCode.INVALID_ARGUMENT if is_sync or "public" in roles_for(name) else StatusCode.PERMISSION_DENIED
         )

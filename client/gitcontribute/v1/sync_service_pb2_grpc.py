@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from gitcontribute.v1 import audit_pb2 as gitcontribute_dot_v1_dot_audit__pb2
+from gitcontribute.v1 import diagnosis_pb2 as gitcontribute_dot_v1_dot_diagnosis__pb2
 from gitcontribute.v1 import job_pb2 as gitcontribute_dot_v1_dot_job__pb2
 from gitcontribute.v1 import project_pb2 as gitcontribute_dot_v1_dot_project__pb2
 from gitcontribute.v1 import schedule_pb2 as gitcontribute_dot_v1_dot_schedule__pb2
@@ -89,6 +90,11 @@ class SyncServiceStub:
                 '/gitcontribute.v1.SyncService/SyncProjects',
                 request_serializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsRequest.SerializeToString,
                 response_deserializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsResponse.FromString,
+                _registered_method=True)
+        self.Diagnose = channel.unary_unary(
+                '/gitcontribute.v1.SyncService/Diagnose',
+                request_serializer=gitcontribute_dot_v1_dot_diagnosis__pb2.DiagnoseRequest.SerializeToString,
+                response_deserializer=gitcontribute_dot_v1_dot_diagnosis__pb2.DiagnoseResponse.FromString,
                 _registered_method=True)
         self.StartJob = channel.unary_unary(
                 '/gitcontribute.v1.SyncService/StartJob',
@@ -214,6 +220,14 @@ class SyncServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Diagnose(self, request, context):
+        """Tries each kind of query on one person and one project, in about 25 requests. It says what the credential can read
+        and whether each answer has the expected form, and stores nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StartJob(self, request, context):
         """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
         repeat, give a `request_id`.
@@ -332,6 +346,11 @@ def add_SyncServiceServicer_to_server(servicer, server):
                     servicer.SyncProjects,
                     request_deserializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsRequest.FromString,
                     response_serializer=gitcontribute_dot_v1_dot_project__pb2.SyncProjectsResponse.SerializeToString,
+            ),
+            'Diagnose': grpc.unary_unary_rpc_method_handler(
+                    servicer.Diagnose,
+                    request_deserializer=gitcontribute_dot_v1_dot_diagnosis__pb2.DiagnoseRequest.FromString,
+                    response_serializer=gitcontribute_dot_v1_dot_diagnosis__pb2.DiagnoseResponse.SerializeToString,
             ),
             'StartJob': grpc.unary_unary_rpc_method_handler(
                     servicer.StartJob,
@@ -651,6 +670,33 @@ class SyncService:
             '/gitcontribute.v1.SyncService/SyncProjects',
             gitcontribute_dot_v1_dot_project__pb2.SyncProjectsRequest.SerializeToString,
             gitcontribute_dot_v1_dot_project__pb2.SyncProjectsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Diagnose(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gitcontribute.v1.SyncService/Diagnose',
+            gitcontribute_dot_v1_dot_diagnosis__pb2.DiagnoseRequest.SerializeToString,
+            gitcontribute_dot_v1_dot_diagnosis__pb2.DiagnoseResponse.FromString,
             options,
             channel_credentials,
             insecure,

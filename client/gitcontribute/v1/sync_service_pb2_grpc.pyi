@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from gitcontribute.v1 import audit_pb2 as _audit_pb2
+from gitcontribute.v1 import diagnosis_pb2 as _diagnosis_pb2
 from gitcontribute.v1 import job_pb2 as _job_pb2
 from gitcontribute.v1 import project_pb2 as _project_pb2
 from gitcontribute.v1 import schedule_pb2 as _schedule_pb2
@@ -63,6 +64,10 @@ class SyncServiceStub:
     """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
     as it goes, and a later call reads only what has moved. Needs a GitHub token.
     """
+    Diagnose: _grpc.UnaryUnaryMultiCallable[_diagnosis_pb2.DiagnoseRequest, _diagnosis_pb2.DiagnoseResponse]
+    """Tries each kind of query on one person and one project, in about 25 requests. It says what the credential can read
+    and whether each answer has the expected form, and stores nothing.
+    """
     StartJob: _grpc.UnaryUnaryMultiCallable[_job_pb2.StartJobRequest, _job_pb2.StartJobResponse]
     """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
     repeat, give a `request_id`.
@@ -118,6 +123,10 @@ class SyncServiceAsyncStub(SyncServiceStub):
     SyncProjects: _aio.UnaryUnaryMultiCallable[_project_pb2.SyncProjectsRequest, _project_pb2.SyncProjectsResponse]  # type: ignore[assignment]
     """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
     as it goes, and a later call reads only what has moved. Needs a GitHub token.
+    """
+    Diagnose: _aio.UnaryUnaryMultiCallable[_diagnosis_pb2.DiagnoseRequest, _diagnosis_pb2.DiagnoseResponse]  # type: ignore[assignment]
+    """Tries each kind of query on one person and one project, in about 25 requests. It says what the credential can read
+    and whether each answer has the expected form, and stores nothing.
     """
     StartJob: _aio.UnaryUnaryMultiCallable[_job_pb2.StartJobRequest, _job_pb2.StartJobResponse]  # type: ignore[assignment]
     """Starts a sync of many accounts that waits out limits, and outlives the call and the server. To make it safe to
@@ -231,6 +240,16 @@ class SyncServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_project_pb2.SyncProjectsResponse, _abc.Awaitable[_project_pb2.SyncProjectsResponse]]:
         """Reads what happened in projects' repositories: threads, comments, reviews, merges and commits. It stores its progress
         as it goes, and a later call reads only what has moved. Needs a GitHub token.
+        """
+
+    @_abc_1.abstractmethod
+    def Diagnose(
+        self,
+        request: _diagnosis_pb2.DiagnoseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_diagnosis_pb2.DiagnoseResponse, _abc.Awaitable[_diagnosis_pb2.DiagnoseResponse]]:
+        """Tries each kind of query on one person and one project, in about 25 requests. It says what the credential can read
+        and whether each answer has the expected form, and stores nothing.
         """
 
     @_abc_1.abstractmethod

@@ -23,6 +23,7 @@ lazy from gitcontribute import GitContributeError
 # with `SUBCOMMANDS`, a dict of such functions, is a group, and its own docstring is its help.
 VERBS = {
     "demo": "Start here",
+    "doctor": "Start here",
     "roll": "Read from GitHub",
     "inactive": "Read from GitHub",
     "sync": "Read from GitHub",
@@ -54,7 +55,7 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 complete, 1 failed, 2 wrong usage, 3 partial, 10 to 14 the findings of `audit`.",
+    epilog="Exit codes: 0 complete, 1 failed, 2 wrong usage, 3 partial, 10 and up findings of `audit` and `doctor`.",
 )
 
 

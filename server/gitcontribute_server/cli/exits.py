@@ -27,6 +27,9 @@ class ExitCode(IntEnum):
     COULD_NOT_CHECK = 14
     """GitHub gave no answer about a login, which says nothing about the account."""
 
+    UNEXPECTED_ANSWER = 20
+    """`doctor` got an answer from GitHub that is not of the expected form."""
+
     @classmethod
     def of(cls, *, anything: bool, everything: bool) -> ExitCode:
         """The code for a command that did everything, something or nothing of what it was asked."""

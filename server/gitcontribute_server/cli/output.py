@@ -35,8 +35,8 @@ _INVISIBLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts are spelt with them.
 _STATUS_STYLES = {
     "green": ("complete", "fresh", "yes", "ok"),
-    "yellow": ("partial", "retryable", "undetermined", "renamed", "could_not_check", "not_a_user"),
-    "red": ("failed", "not_found", "no", "gone", "taken_over"),
+    "yellow": ("partial", "retryable", "undetermined", "renamed", "could_not_check", "not_a_user", "unanswered"),
+    "red": ("failed", "not_found", "no", "gone", "taken_over", "unexpected"),
 }
 
 

@@ -49,7 +49,7 @@ async def read_with_proof(
 ) -> None:
     """An organization's list. It is complete only if the token has proved that it is shown all of it."""
     login = (await account.identify()).login
-    doubt = await _lack_of_proof(account)
+    doubt = await lack_of_proof(account)
     public = await _by_rest(account, entry, entry.public_rest, bounds) if entry.public_rest else None
     confirmed = await account.select(IDENTITY)  # REST was asked by login
     if not confirmed.account or confirmed.account.login != login:
@@ -68,7 +68,7 @@ async def read_with_proof(
     read.shortfall = doubt or read.shortfall
 
 
-async def _lack_of_proof(account: Account) -> Shortfall | None:
+async def lack_of_proof(account: Account) -> Shortfall | None:
     """Unlike every other list, REST's teams refuses a token that would be shown only a part."""
     try:
         response = await account.rest_list(_PROOF, {"per_page": 1}, None)

@@ -79,7 +79,7 @@ class Transport:
         self, endpoints: Endpoints, credential: Credential | None, ledger: Ledger, clock: Callable[[], Awaitable[Tick]]
     ) -> None:
         if credential and not endpoints.may_carry_token:
-            raise InvalidArgumentError(f"A GitHub token goes to {endpoints.host} only over TLS. Give an https:// URL.")
+            raise InvalidArgumentError("A GitHub token goes only over TLS. Give an https:// URL for GitHub.")
         self.endpoints = endpoints
         self.access = Access(credential.fingerprint if credential else None)
         self.clock = clock
@@ -199,10 +199,10 @@ class Transport:
                 answer = await self._http.request(method, headers=headers, **request)
             status = str(answer.status_code)
         except CONNECT_ERRORS as error:
-            cause = f"Cannot connect to GitHub at {self.endpoints.rest}: {error or 'no answer'}."
             if not budget.answered:
+                cause = f"Cannot connect to GitHub at {self.endpoints.rest}: {error or 'no answer'}."
                 raise GitHubUnreachableError(f"{cause} Check the GitHub URL, the network and any proxy.") from None
-            raise Glitch(cause) from None
+            raise Glitch("GitHub stopped accepting connections.") from None
         except TimeoutError:
             budget.check()
             raise Glitch("GitHub did not answer in time.", maybe_too_heavy=True, seconds=_REQUEST_SECONDS) from None

@@ -37,6 +37,11 @@ def sync_projects(call: Call, request: pb.SyncProjectsRequest) -> pb.SyncProject
         return syncer.sync_projects(request, call.seconds_left(), call.when_ended)
 
 
+def diagnose(call: Call, request: pb.DiagnoseRequest) -> pb.DiagnoseResponse:
+    with syncer_for(call) as syncer:
+        return syncer.diagnose(request, call.seconds_left(), call.when_ended)
+
+
 def primitive(facet: pb.Facet.ValueType | None) -> Callable[[Call, Any], pb.SyncActorsResponse]:
     """Syncs one facet, or with None the one that the request's `relationship` names.
 

@@ -92,6 +92,7 @@ RPCS = {
     "SyncUserRepositories": Rpc("sync", "write", syncing.primitive(None), allows_keyless=True),
     "SyncUserContributions": Rpc("sync", "write", syncing.primitive(pb.FACET_CONTRIBUTIONS), allows_keyless=True),
     "AuditActors": Rpc("sync", "write", audit_actors, max_bytes=8 * MIB, allows_keyless=True),
+    "Diagnose": Rpc("sync", "write", syncing.diagnose),
     "StartJob": Rpc("sync", "write", jobs.start_job, max_bytes=64 * MIB, allows_keyless=True),
     "GetJob": Rpc("sync", "write", jobs.get_job, allows_keyless=True),
     "ListJobs": Rpc("sync", "write", jobs.list_jobs, allows_keyless=True),

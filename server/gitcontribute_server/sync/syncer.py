@@ -20,9 +20,11 @@ from gitcontribute_server.sync.batcher import Capacity
 from gitcontribute_server.sync.call import PassResults, SyncCall
 from gitcontribute_server.sync.ledger import SharedLedger
 from gitcontribute_server.sync.plan import DEFAULT_MAX_REQUESTS, Plan, plan
+lazy from gitcontribute_server.sync.diagnosis.call import diagnose
 lazy from gitcontribute_server.sync.projects.call import ProjectCall
 
 _SEARCH_MAX_REQUESTS = 10
+_DIAGNOSIS_MAX_REQUESTS = 100
 
 OnCancel = Callable[[Callable[[], None]], object]
 """Takes a function to call should the caller give up."""
@@ -93,6 +95,11 @@ class Syncer:
     ) -> pb.SearchUsersResponse:
         budget = Budget(request.max_requests or _SEARCH_MAX_REQUESTS, self._max_wait)
         return self._run(lambda call: call.search_users(request), budget, seconds, on_cancel)
+
+    def diagnose(self, request: pb.DiagnoseRequest, seconds: float, on_cancel: OnCancel) -> pb.DiagnoseResponse:
+        """It reports a limit, and does not wait it out."""
+        budget = Budget(_DIAGNOSIS_MAX_REQUESTS, max_wait=min(self._max_wait, 5))
+        return self._run(lambda _: diagnose(self.transport, budget, request), budget, seconds, on_cancel)
 
     def wind_down(self) -> None:
         """Have the calls in flight store what they have, and answer."""

@@ -1,5 +1,6 @@
 """Which repositories a project has."""
 
+import math
 from typing import Any
 
 from gitcontribute import v1 as pb
@@ -27,13 +28,15 @@ async def find_repository(asker: Asker, project: ProjectRef) -> RepositorySighti
 async def list_repositories(asker: Asker, owner: dict[str, str], include_private: bool) -> Listing:
     """`owner` is a `login` or a node `id`. Raises `Missing`, and any shortfall that comes before the first page."""
     for _ in range(_TRIES):
-        listing = await _list_once(asker, owner, include_private)
+        listing = await list_once(asker, owner, include_private)
         if listing.reason != pb.ERROR_REASON_COUNT_MISMATCH:
             break
     return listing
 
 
-async def _list_once(asker: Asker, owner: dict[str, str], include_private: bool) -> Listing:
+async def list_once(
+    asker: Asker, owner: dict[str, str], include_private: bool, most_pages: float = math.inf
+) -> Listing:
     """A repository that goes during the walk can shift another out of it, which the counts then show."""
     listing: Listing | None = None
     found: dict[int, RepositorySighting] = {}
@@ -53,6 +56,9 @@ async def _list_once(asker: Asker, owner: dict[str, str], include_private: bool)
                 found[repository.database_id] = repository
         totals.add(payloads.required(payloads.count, page, "totalCount"))
         if (cursor := payloads.next_cursor(page)) in cursors:
+            break
+        if len(cursors) >= most_pages:
+            listing.reason = listing.reason or pb.ERROR_REASON_MAX_PAGES
             break
         cursors.append(cursor)
     listing.repositories, listing.includes_private = list(found.values()), include_private
