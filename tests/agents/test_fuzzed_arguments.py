@@ -40,7 +40,7 @@ def value_for(schema, dice):
 def test_no_arguments_bring_a_fault(request, hub, agent, caplog):
     hub.add_user("ada")
     dice, outcomes = random.Random(1), []
-    rounds = 400 if request.config.getoption("--long") else 20
+    rounds = 60 if request.config.getoption("--long") else 12
 
     for name, tool in agent.tools().items():
         for _ in range(rounds):

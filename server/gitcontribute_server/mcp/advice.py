@@ -67,6 +67,8 @@ def notes_on(answer: Json, tool: Tool, offer: Offer) -> list[str]:
     notes = [f"{lack} {_READ_ONLY if offer.read_only else remedy}" for lack, remedy in lacking]
     if not offer.include_private and _lacks_private_facts(answer):
         notes.append("Concealed members, teams and other private facts are left out. " + _PRIVATE)
+    if tool.rpc == "EvaluateRule" and any(reason.startswith("repository_") for reason in _reasons_of_gaps(answer)):
+        notes.append("No sync can read some repositories. Ask the user whether `except_projects` may leave them out.")
     if "first_seen_now" in answer:
         notes.append("Nothing earlier is known of `first_seen_now`, so their ok does not say who held them before.")
     if answer.get("job", {}).get("state") == "running":
@@ -89,14 +91,23 @@ def _what_a_sync_mends(answer: Json, tool: Tool, offer: Offer) -> Iterator[tuple
             yield "The public memberships were not read apart.", "SyncUserOrganizations reads them."
         if any(doubt.get("sync_helps") for doubt in coverage.get("doubts", ())):
             yield "Some counts may be too low.", "SyncUserContributions of exactly this window mends that."
-    gaps = (gap for project in answer.get("project_coverage", ()) for gap in project.get("gaps", ()))
-    if any(gap.get("reason") == "not_synced" for gap in gaps):
+    if any(gap.endswith("were not read.") for gap in answer.get("people_gaps", ())):
+        yield "The rule has more people.", "SyncActors with the facets members and teams reads an organization's."
+    if answer.get("tally", {}).get("undetermined") and "project_coverage" not in answer:
+        yield "Some people are undetermined.", "SyncUserContributions of exactly the period reads those not synced."
+    if "not_synced" in _reasons_of_gaps(answer):
         yield "Some counts may be too low.", "SyncProjects of this period mends that."
+
+
+def _reasons_of_gaps(answer: Json) -> set[str]:
+    return {gap.get("reason", "") for project in answer.get("project_coverage", ()) for gap in project.get("gaps", ())}
 
 
 def _lacks_private_facts(answer: Json) -> bool:
     statuses = {(coverage.get("facet"), coverage.get("status")) for coverage in _coverages(answer)}
-    return ("members", "partial") in statuses or any(status == "withheld" for _, status in statuses)
+    has_short_group = any(gap.startswith("The members of") for gap in answer.get("people_gaps", ()))
+    may_lack_members = has_short_group or ("members", "partial") in statuses
+    return may_lack_members or any(status == "withheld" for _, status in statuses)
 
 
 def _coverages(answer: Json) -> list[Json]:

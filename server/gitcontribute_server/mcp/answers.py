@@ -35,6 +35,7 @@ _LEFT_OUT = {
     "Contribution": {"actor_key", "target_node_id"},
     "ContributionSum": {"lower_bound"},
     "AuditActorsResponse": {"pins"},
+    "SyncProjectsResponse": {"fresh_since"},
     "AuditResult": {"newly_pinned"},
     "PersonVerdict": {"actor_key"},
 }

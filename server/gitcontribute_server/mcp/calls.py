@@ -1,13 +1,15 @@
 """Runs a tool through the SDK, within the time that MCP clients allow a call."""
 
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
-from gitcontribute import Client, DeadlineExceededError, GitContributeError, in_batches
+from gitcontribute import Client, DeadlineExceededError, in_batches
 from gitcontribute_server.mcp import privacy
 from gitcontribute_server.mcp.advice import notes_on
 from gitcontribute_server.mcp.answers import Json, shorten
+from gitcontribute_server.mcp.long_syncs import leave_the_rest_to_a_job
 from gitcontribute_server.mcp.offer import Offer
 from gitcontribute_server.mcp.pages import PAGE_SIZE, page_of_people, read_people_cursor
 from gitcontribute_server.mcp.tools import Tool
@@ -18,10 +20,8 @@ CALL_SECONDS = 40.0
 type Progress = Callable[[int, int], None]
 """Is told how much of a job is done, and of how much."""
 
-_STOPPED_FOR_TIME = {"deadline_exceeded", "github_rate_limited"}
-# A job has no such bounds, so a sync that was given one never becomes a job.
-_BOUNDS = {"max_requests", "max_pages", "max_items_per_user", "limit"}
-_JOB_FIELDS = {"start", "end", "organization_node_id", "max_age"}
+PROJECT_SECONDS = 25.0
+"""A sync of projects begins no page after this, which leaves time to finish those under way."""
 
 
 def call(client: Client, offer: Offer, tool: Tool, arguments: dict[str, Any], progress: Progress) -> Json:
@@ -32,7 +32,9 @@ def call(client: Client, offer: Offer, tool: Tool, arguments: dict[str, Any], pr
     arguments = arguments | privacy.fixed_arguments(tool, offer)
     if "cursor" in fields:
         arguments["page_size"] = arguments.get("page_size") or PAGE_SIZE
-    skipped = 0
+    if "max_duration" in fields:
+        arguments["max_duration"] = timedelta(seconds=PROJECT_SECONDS)
+    skipped, began = 0, time.monotonic()
     if tool.rpc == "EvaluateRule" and (cursor := arguments.pop("cursor", "")):
         skipped, arguments["snapshot"] = read_people_cursor(cursor)
     unseen = _never_seen(caller, arguments["users"]) if tool.rpc == "AuditActors" else set()
@@ -49,8 +51,8 @@ def call(client: Client, offer: Offer, tool: Tool, arguments: dict[str, Any], pr
         answer = page_of_people(answer, skipped)
     if unseen and (first := _first_sightings(facts["results"], unseen)):
         answer["first_seen_now"] = first
-    if tool.rpc.startswith("Sync") and not arguments.keys() & _BOUNDS:
-        answer |= _leave_the_rest_to_a_job(caller, arguments, answer)
+    if tool.rpc.startswith("Sync"):
+        answer |= leave_the_rest_to_a_job(caller, arguments, facts, timedelta(seconds=time.monotonic() - began))
     notes = notes_on(answer, tool, offer)
     return answer | {"notes": notes} if notes else answer
 
@@ -68,32 +70,15 @@ def _first_sightings(results: list[Json], unseen: set[str]) -> list[str]:
 
 def _follow(steps: Any, progress: Progress) -> Any:
     """The job as it stands when it ends, or when the call's time is up."""
-    step, reported = next(steps), -1
-    with suppress(DeadlineExceededError):
-        while True:
-            if step.job.done > reported:  # MCP asks that progress only grow
-                progress(reported := step.job.done, step.job.accounts)
-            if (following := next(steps, None)) is None:
-                break
-            step = following
-    return step
-
-
-def _leave_the_rest_to_a_job(client: Client, arguments: dict[str, Any], answer: Json) -> Json:
-    unfinished = [
-        (account["ref"], read)
-        for account in answer["results"]
-        for read in account.get("reads", ())
-        if read.get("reason") in _STOPPED_FOR_TIME
-    ]
-    if not unfinished:
-        return {}
+    reported = -1
     try:
-        job = client.github.start_job(
-            accounts=list(dict.fromkeys(ref for ref, _ in unfinished)),
-            facets=sorted({facet for _, read in unfinished for facet in read.get("facets", ())}),
-            **{name: value for name, value in arguments.items() if name in _JOB_FIELDS},
-        ).job
-    except GitContributeError as error:
-        return {"no_job_for_the_rest": error.message}
-    return {"job": {"id": job.id, "state": str(job.state)}}
+        for step in steps:
+            job = step.job
+            of_projects = job.project_progress is not None
+            done, total = (int(job.project_progress * 100), 100) if of_projects else (job.done, job.accounts)
+            if done > reported:  # MCP asks that progress only grow
+                progress(reported := done, total)
+    except DeadlineExceededError:
+        if reported < 0:
+            raise
+    return step

@@ -35,7 +35,12 @@ def page_of_people(reply: dict[str, Any], skipped: int) -> dict[str, Any]:
         name = person["login"] if person["login"] not in group else f"{person['login']}={person.get('database_id')}"
         counts = [_count(test) for test in person.get("counts", ())]
         group[name] = counts[0] if len(counts) == 1 else counts
-    reasons = Counter(why for each in people if each["verdict"] == "undetermined" for why in each.get("reasons", ()))
+        for flag in ("login_is_stale", "concealed"):
+            if flag in person:
+                page.setdefault(flag, []).append(name)
+    undetermined = (each for each in people if each["verdict"] == "undetermined")
+    # A reason that begins with a number only repeats a count.
+    reasons = Counter(why for each in undetermined for why in each.get("reasons", ()) if not why[0].isdigit())
     if reasons:
         page["why_undetermined"] = dict(reasons.most_common(_COMMONEST_REASONS))
     if skipped + PEOPLE_IN_A_PAGE < len(people):

@@ -15,7 +15,8 @@ _WITHHELD = ("contributions", "withheld")
 
 
 def fields_not_offered(offer: Offer) -> set[str]:
-    return {"hide_private_names"} if offer.include_private else {"hide_private_names", "include_private"}
+    """A job's `members` would list concealed members among its results."""
+    return {"hide_private_names"} if offer.include_private else {"hide_private_names", "include_private", "members"}
 
 
 def fixed_arguments(tool: Tool, offer: Offer) -> dict[str, Any]:

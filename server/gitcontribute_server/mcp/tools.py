@@ -60,7 +60,8 @@ TOOLS = (
         "EvaluateRule",
         "Use it for who may vote, or who is inactive. Sync first: SyncProjects for a rule with `projects`, else "
         "SyncUserContributions. Profiles omit comments, so for a project's rule give `projects`. Over 20 people are "
-        "listed as login: counts.",
+        "listed as login: counts. A machine with a user's account needs `except_people`. Before anything is granted to a login, AuditActors checks it.",
+        without=("title", "include_evidence"),
     ),
     Tool("ListChanges", "Changes of contributions come only with `kinds` set to contribution alone."),
     Tool("GetSnapshot"),
@@ -73,8 +74,9 @@ TOOLS = (
     Tool("SyncUserRepositories"),
     Tool("SyncUserContributions"),
     Tool("SyncActors", without=("pinned_limit", "max_pages", "max_items_per_user")),
+    Tool("SyncProjects", "A long one goes on as a job.", without=("fresh_since", "max_duration")),
     Tool("AuditActors", without=("accept", "accept_takeovers", "locked", "accepted", "renamed_to")),
-    Tool("StartJob", without=("corpus_query", "not_observed_for", "period")),
+    Tool("StartJob", without=("corpus_query", "not_observed_for")),
     Tool("WatchJob"),
     Tool("ListJobs"),
     Tool("ListJobResults"),

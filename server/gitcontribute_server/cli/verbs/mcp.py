@@ -1,3 +1,4 @@
+import signal
 from typing import Annotated
 
 import typer
@@ -21,6 +22,8 @@ def mcp(
 ) -> ExitCode:
     """Serve an agent over MCP, on standard input and output. The agent's client starts this."""
     offer = Offer(read_only=read_only, include_private=include_private, separator="_" if underscores else ".")
+    # Python's own handler would wait for the thread that is blocked on standard input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with connection.open(create=not read_only) as client:
         serve_stdio(client, offer)
     return ExitCode.COMPLETE
