@@ -18,8 +18,8 @@ from gitcontribute_server.model import facets
 
 _SETS = [facet for facet in facets.BY_DEFAULT if facet not in (pb.FACET_PROFILE, pb.FACET_CONTRIBUTIONS)]
 _ONE_ROW_A_MESSAGE = (
-    "from gitcontribute_server.corpus.history import export; from gitcontribute_server.cli.main import main\n"
-    "assert export._PIECE_ROWS; export._PIECE_ROWS = 1; main()"
+    "from gitcontribute_server.corpus.export import text_formats; from gitcontribute_server.cli.main import main\n"
+    "assert text_formats._PIECE_ROWS; text_formats._PIECE_ROWS = 1; main()"
 )
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from gitcontribute import PermissionDeniedError, SnapshotExpiredError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.history import export
+from gitcontribute_server.corpus.export import stream, text_formats
 
 
 def pick(rows, *columns):
@@ -48,7 +48,7 @@ def test_it_holds_every_facet(sync, rows, ada):
     assert statuses == ["unknown"] * 10 + ["complete"] * 8 + ["unknown"] * 2
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv"])
+@pytest.mark.parametrize("format", ["jsonl", "csv", "parquet"])
 def test_a_named_snapshot_gives_the_same_bytes_after_syncs_and_a_prune(hub, client, sync, exported, ada, format):
     sync("bob")
     named = client.corpus.name_snapshot("paper", snapshot=sync("ada", "bob")).snapshot
@@ -61,11 +61,12 @@ def test_a_named_snapshot_gives_the_same_bytes_after_syncs_and_a_prune(hub, clie
 
 
 def test_the_manifest_counts_and_hashes_every_file(client, sync, exported, ada):
-    snapshot = sync("ada", "bob")
+    snapshot = client.corpus.name_snapshot("paper", snapshot=sync("ada", "bob")).snapshot
     files = exported()
     assert list(files)[-1] == "manifest.json"
     manifest = json.loads(files.pop("manifest.json"))
-    assert manifest["snapshot"] == str(snapshot)
+    assert (manifest["snapshot"], manifest["snapshot_names"]) == (str(snapshot), ["paper"])
+    assert manifest["columns_file"]["sha256"] == hashlib.sha256(files.pop("columns.json")).hexdigest()
     assert pick(manifest["files"], "name", "rows", "sha256") == [
         (name, data.count(b"\n"), hashlib.sha256(data).hexdigest()) for name, data in files.items()
     ]
@@ -77,8 +78,8 @@ def test_the_order_is_by_github_id_however_the_corpus_was_filled_or_read(hub, mo
         sync(login)
     assert [row["login"] for row in rows("actors")] == ["guild", "bob", "ada"]
     at_once = exported(include_private=True)
-    monkeypatch.setattr(export, "_PIECE_ROWS", 2)
-    monkeypatch.setattr(export, "_ROWS_IN_MEMORY", 1)
+    monkeypatch.setattr(stream, "_ACTORS_AT_ONCE", 2)
+    monkeypatch.setattr(stream, "_ROWS_IN_MEMORY", 1)
     assert exported(include_private=True) == at_once
 
 
@@ -123,14 +124,14 @@ def test_csv_keeps_text_as_text_and_can_be_undone(hub, sync, exported):
 
 
 def test_csv_tells_null_from_empty():
-    assert list(export._csv_lines([(None, "", 0, False)])) == [b',"",0,false\n']
+    assert list(text_formats._csv_lines([(None, "", 0, False)])) == [b',"",0,false\n']
 
 
 @pytest.mark.parametrize("disturbance", ["forget", "prune"])
 def test_a_deletion_on_the_way_fails_it(client, corpus, sync, ada, disturbance):
     sync("ada", "bob")
     # Not through gRPC, whose buffers would take the whole of so small an export at once.
-    pieces = export.export(corpus, pb.ExportRequest(), sees_viewer_scope=True)
+    pieces = stream.export(corpus, pb.ExportRequest(), sees_viewer_scope=True)
     next(piece for piece in pieces if piece.rows)
     if disturbance == "forget":
         client.corpus.forget_actors(["bob"])

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from gitcontribute import StorageUnavailableError
 from gitcontribute_server.cli import deleting
 from gitcontribute_server.cli.app import app
-from gitcontribute_server.corpus.history import export
+from gitcontribute_server.corpus.export import stream
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def run(hub, ada, tmp_path, monkeypatch):
 
     def command(line, code=0, typed=None):
         done = CliRunner().invoke(app, shlex.split(line), input=typed, catch_exceptions=False)
-        assert done.exit_code == code, done.output
+        assert code in (None, done.exit_code), done.output
         return json.loads(done.stdout) if "--json" in line else done.output
 
     command("sync ada bob --period 2024")
@@ -72,10 +72,44 @@ def test_changes_are_shown_as_text_and_without_private_names(hub, run, ada):
 
 def test_an_export_overwrites_nothing(run):
     manifest = run("export data --format csv --at first --json")
-    assert {path.name for path in Path("data").iterdir()} == {"manifest.json", *(f["name"] for f in manifest["files"])}
+    names = {"manifest.json", "columns.json", *(file["name"] for file in manifest["files"])}
+    assert {path.name for path in Path("data").iterdir()} == names
     for taken in ("data", "data/actors.csv", "."):
         assert "overwrites nothing" in run(f"export {taken}", 2)
     assert "Cannot write" in run("export missing/data", 1)
+
+
+def logins_in(folder):
+    return [json.loads(line)["login"] for line in Path(folder, "actors.jsonl").read_text().splitlines()]
+
+
+def test_an_export_of_a_roster_goes_by_its_lock_and_names_who_is_missing(hub, run, ada):
+    Path("team.txt").write_text("ada\nnobody\n")
+    run("audit --file team.txt", None)
+    hub.rename("ada", "countess")
+    hub.add_user("ada")
+    run("sync ada countess")
+
+    assert "pins no account to the login, so left out: nobody" in run("export pinned --file team.txt", 3)
+    assert logins_in("pinned") == ["countess"]
+    said = run("export typed ada bob stranger", 3)
+    assert ("pins one, so left out: ada" in said, "token, so left out: stranger" in said) == (True, True)
+    assert logins_in("typed") == ["bob"]
+    assert "nothing to export" in run("export none nobody --lock team.lock", 1)
+    assert "--job is empty" in run("export none --job ''", 2)
+    assert not Path("none").exists()
+
+
+def test_an_export_chosen_by_concealed_members_needs_include_private(hub, run, ada):
+    guild = hub.account("guild")
+    hub.viewer.private_organizations.append(guild)
+    hub.add_team(guild, "core", members=[ada])
+    run("members guild/core")
+    Path("CODEOWNERS").write_text("* @bob @guild/core\n")
+    for choice in ("--members guild", "--members guild/core", "--file CODEOWNERS"):
+        assert "needs --include-private" in run(f"export data {choice}", 2)
+    run("export data --file CODEOWNERS --include-private")
+    assert logins_in("data") == ["bob", "ada"]
 
 
 def test_an_export_keeps_an_empty_folder_closed_to_others(run):
@@ -88,7 +122,7 @@ def test_a_failed_export_leaves_nothing(run, monkeypatch):
     def fail(*_):
         raise StorageUnavailableError("The disk went away.")
 
-    monkeypatch.setattr(export._File, "description", fail)
+    monkeypatch.setattr(stream._File, "description", fail)
     assert "disk went away" in run("export data", 1)
     assert list(Path().iterdir()) == []
 

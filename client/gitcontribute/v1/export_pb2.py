@@ -22,9 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from gitcontribute.v1 import errors_pb2 as gitcontribute_dot_v1_dot_errors__pb2
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgitcontribute/v1/export.proto\x12\x10gitcontribute.v1\"j\n\rExportRequest\x12.\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1e.gitcontribute.v1.ExportFormat\x12\x10\n\x08snapshot\x18\x02 \x01(\t\x12\x17\n\x0finclude_private\x18\x03 \x01(\x08\"L\n\x0e\x45xportResponse\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x0c\n\x04rows\x18\x03 \x01(\x05\x12\x10\n\x08snapshot\x18\x04 \x01(\t*]\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x02\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgitcontribute/v1/export.proto\x12\x10gitcontribute.v1\x1a\x1dgitcontribute/v1/errors.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd7\x01\n\rExportRequest\x12.\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1e.gitcontribute.v1.ExportFormat\x12\x10\n\x08snapshot\x18\x02 \x01(\t\x12\x17\n\x0finclude_private\x18\x03 \x01(\x08\x12\x0e\n\x06\x61\x63tors\x18\x04 \x03(\t\x12\x0f\n\x07members\x18\x05 \x03(\t\x12\x0b\n\x03job\x18\x06 \x01(\t\x12\x10\n\x08projects\x18\x07 \x03(\t\x12\x15\n\rinclude_email\x18\x08 \x01(\x08\x12\x14\n\x0cpseudonymize\x18\t \x01(\x08\"L\n\x0e\x45xportResponse\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x0c\n\x04rows\x18\x03 \x01(\x05\x12\x10\n\x08snapshot\x18\x04 \x01(\t\"\x91\x04\n\rExportColumns\x12\x11\n\tactor_key\x18\x01 \x01(\t\x12\x13\n\x0bhas_profile\x18\x02 \x01(\x08\x12\x0f\n\x07\x63overed\x18\x03 \x03(\t\x12\x18\n\x10organization_key\x18\x04 \x01(\t\x12\x1a\n\x12profile_target_url\x18\x05 \x01(\t\x12/\n\x0boccurred_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06thread\x18\x07 \x01(\x03\x12\x16\n\x0etarget_node_id\x18\x08 \x01(\t\x12\x12\n\ntarget_url\x18\t \x01(\t\x12-\n\tlisted_at\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07left_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bobserved_at\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x06reason\x18\r \x01(\x0e\x32\x1d.gitcontribute.v1.ErrorReason\x12)\n\x05start\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cunattributed\x18\x10 \x01(\x03*x\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x02\x12\x19\n\x15\x45XPORT_FORMAT_PARQUET\x10\x03\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,10 +34,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gitcontribute.v1.export_pb2
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z gitcontribute/v1;gitcontributev1'
-  _globals['_EXPORTFORMAT']._serialized_start=237
-  _globals['_EXPORTFORMAT']._serialized_end=330
-  _globals['_EXPORTREQUEST']._serialized_start=51
-  _globals['_EXPORTREQUEST']._serialized_end=157
-  _globals['_EXPORTRESPONSE']._serialized_start=159
-  _globals['_EXPORTRESPONSE']._serialized_end=235
+  _globals['_EXPORTFORMAT']._serialized_start=943
+  _globals['_EXPORTFORMAT']._serialized_end=1063
+  _globals['_EXPORTREQUEST']._serialized_start=116
+  _globals['_EXPORTREQUEST']._serialized_end=331
+  _globals['_EXPORTRESPONSE']._serialized_start=333
+  _globals['_EXPORTRESPONSE']._serialized_end=409
+  _globals['_EXPORTCOLUMNS']._serialized_start=412
+  _globals['_EXPORTCOLUMNS']._serialized_end=941
 # @@protoc_insertion_point(module_scope)

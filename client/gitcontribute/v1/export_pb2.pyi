@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
+from gitcontribute.v1 import errors_pb2 as _errors_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
@@ -29,6 +33,8 @@ class _ExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportFo
     """JSON Lines: an object a line, with exact values."""
     EXPORT_FORMAT_CSV: _ExportFormat.ValueType  # 2
     """CSV for spreadsheets. Null is an empty cell, text is quoted, and a `'` goes before what could run as a formula."""
+    EXPORT_FORMAT_PARQUET: _ExportFormat.ValueType  # 3
+    """Parquet, with typed columns. The server needs the extra `parquet`."""
 
 class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
     """How an export's rows are written."""
@@ -39,33 +45,69 @@ EXPORT_FORMAT_JSONL: ExportFormat.ValueType  # 1
 """JSON Lines: an object a line, with exact values."""
 EXPORT_FORMAT_CSV: ExportFormat.ValueType  # 2
 """CSV for spreadsheets. Null is an empty cell, text is quoted, and a `'` goes before what could run as a formula."""
+EXPORT_FORMAT_PARQUET: ExportFormat.ValueType  # 3
+"""Parquet, with typed columns. The server needs the extra `parquet`."""
 Global___ExportFormat: _TypeAlias = ExportFormat  # noqa: Y015
 
 @_typing.final
 class ExportRequest(_message.Message):
-    """A data set to write."""
+    """A data set to write. `actors`, `members` and `job` add up. With none of them and no `projects`, it is the whole corpus."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     FORMAT_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
+    ACTORS_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
+    PROJECTS_FIELD_NUMBER: _builtins.int
+    INCLUDE_EMAIL_FIELD_NUMBER: _builtins.int
+    PSEUDONYMIZE_FIELD_NUMBER: _builtins.int
     format: Global___ExportFormat.ValueType
     """Default: JSON Lines."""
     snapshot: _builtins.str
     """A snapshot's token or name. Empty: the latest when the export begins."""
     include_private: _builtins.bool
     """Also the names that only the GitHub token could see: private repositories, private memberships and the viewer."""
+    job: _builtins.str
+    """The ID of a job that has ended: its accounts, or its projects."""
+    include_email: _builtins.bool
+    """Also e-mail addresses: the column `public_email`, and those written in other text."""
+    pseudonymize: _builtins.bool
+    """Give accounts, repositories, teams and threads pseudonyms, and leave out their IDs, names, URLs and texts."""
+    @_builtins.property
+    def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100,000 refs, as for GetActors. The manifest counts as `left_out` those that the corpus has not seen, and
+        logins that several accounts have held.
+        """
+
+    @_builtins.property
+    def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `ORG` or `ORG/TEAM`: their people. A team, or a concealed member, needs `include_private`."""
+
+    @_builtins.property
+    def projects(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100, each `OWNER` or `OWNER/NAME`: of projects' items and coverage, only theirs. If no accounts are chosen,
+        the actors are their owners and everyone who has an item there.
+        """
+
     def __init__(
         self,
         *,
         format: Global___ExportFormat.ValueType = ...,
         snapshot: _builtins.str = ...,
         include_private: _builtins.bool = ...,
+        actors: _abc.Iterable[_builtins.str] | None = ...,
+        members: _abc.Iterable[_builtins.str] | None = ...,
+        job: _builtins.str = ...,
+        projects: _abc.Iterable[_builtins.str] | None = ...,
+        include_email: _builtins.bool = ...,
+        pseudonymize: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "include_private", b"include_private", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "format", b"format", "include_email", b"include_email", "include_private", b"include_private", "job", b"job", "members", b"members", "projects", b"projects", "pseudonymize", b"pseudonymize", "snapshot", b"snapshot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -86,9 +128,9 @@ class ExportResponse(_message.Message):
     file: _builtins.str
     """The file's name."""
     data: _builtins.bytes
-    """Whole rows in UTF-8, to append to the file."""
+    """Bytes to append to the file. In JSON Lines and CSV they are whole rows, in UTF-8."""
     rows: _builtins.int
-    """The number of rows in `data`, at most 500. A header is none."""
+    """The number of rows that `data` completes: at most 500, but for Parquet's row groups. A header is none."""
     snapshot: _builtins.str
     """The snapshot that is read."""
     def __init__(
@@ -106,3 +148,103 @@ class ExportResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportResponse: _TypeAlias = ExportResponse  # noqa: Y015
+
+@_typing.final
+class ExportColumns(_message.Message):
+    """The columns of an export that no other message describes. It is never sent: `columns.json` quotes its comments."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTOR_KEY_FIELD_NUMBER: _builtins.int
+    HAS_PROFILE_FIELD_NUMBER: _builtins.int
+    COVERED_FIELD_NUMBER: _builtins.int
+    ORGANIZATION_KEY_FIELD_NUMBER: _builtins.int
+    PROFILE_TARGET_URL_FIELD_NUMBER: _builtins.int
+    OCCURRED_AT_FIELD_NUMBER: _builtins.int
+    THREAD_FIELD_NUMBER: _builtins.int
+    TARGET_NODE_ID_FIELD_NUMBER: _builtins.int
+    TARGET_URL_FIELD_NUMBER: _builtins.int
+    LISTED_AT_FIELD_NUMBER: _builtins.int
+    LEFT_AT_FIELD_NUMBER: _builtins.int
+    OBSERVED_AT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    UNATTRIBUTED_FIELD_NUMBER: _builtins.int
+    actor_key: _builtins.str
+    """The actor that the row is about. It joins `key` in `actors`."""
+    has_profile: _builtins.bool
+    """Whether the profile was ever read. If not, its columns are null."""
+    organization_key: _builtins.str
+    """The organization that the period is scoped by. Null: global. The scopes overlap, so add up only one of them."""
+    profile_target_url: _builtins.str
+    """The target's page, under the repository's name at the snapshot, or with `include_private` as it was read. Null for
+    commits, and where the repository is not named.
+    """
+    thread: _builtins.int
+    """The number of the issue, pull request or discussion in its repository. Null for commits and their comments."""
+    target_node_id: _builtins.str
+    """GitHub's node ID of what was written or done, where the corpus has one."""
+    target_url: _builtins.str
+    """Its page, under the repository's name at the snapshot."""
+    reason: _errors_pb2.ErrorReason.ValueType
+    """Why a later read of the repository fell short."""
+    unattributed: _builtins.int
+    """How many items in the span are credited to nobody, and so are in no file: the work of deleted accounts, mannequins
+    and unlinked addresses.
+    """
+    @_builtins.property
+    def covered(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For contributions: the spans that complete global periods cover, each as `START/END`."""
+
+    @_builtins.property
+    def occurred_at(self) -> _timestamp_pb2.Timestamp:
+        """When it happened. For a commit, its committer date."""
+
+    @_builtins.property
+    def listed_at(self) -> _timestamp_pb2.Timestamp:
+        """When the latest whole list of the owner's repositories began. Null: there is none, so repositories may be missing."""
+
+    @_builtins.property
+    def left_at(self) -> _timestamp_pb2.Timestamp:
+        """When a whole list of the owner's repositories first lacked this one. Null: none has."""
+
+    @_builtins.property
+    def observed_at(self) -> _timestamp_pb2.Timestamp:
+        """When the repository's latest whole read began."""
+
+    @_builtins.property
+    def start(self) -> _timestamp_pb2.Timestamp:
+        """The first instant of a span in which all the repository's items are held. Null with an `end`: from the beginning."""
+
+    @_builtins.property
+    def end(self) -> _timestamp_pb2.Timestamp:
+        """The first instant after that span. Null: nothing is covered."""
+
+    def __init__(
+        self,
+        *,
+        actor_key: _builtins.str = ...,
+        has_profile: _builtins.bool = ...,
+        covered: _abc.Iterable[_builtins.str] | None = ...,
+        organization_key: _builtins.str = ...,
+        profile_target_url: _builtins.str = ...,
+        occurred_at: _timestamp_pb2.Timestamp | None = ...,
+        thread: _builtins.int = ...,
+        target_node_id: _builtins.str = ...,
+        target_url: _builtins.str = ...,
+        listed_at: _timestamp_pb2.Timestamp | None = ...,
+        left_at: _timestamp_pb2.Timestamp | None = ...,
+        observed_at: _timestamp_pb2.Timestamp | None = ...,
+        reason: _errors_pb2.ErrorReason.ValueType = ...,
+        start: _timestamp_pb2.Timestamp | None = ...,
+        end: _timestamp_pb2.Timestamp | None = ...,
+        unattributed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "left_at", b"left_at", "listed_at", b"listed_at", "observed_at", b"observed_at", "occurred_at", b"occurred_at", "start", b"start"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_key", b"actor_key", "covered", b"covered", "end", b"end", "has_profile", b"has_profile", "left_at", b"left_at", "listed_at", b"listed_at", "observed_at", b"observed_at", "occurred_at", b"occurred_at", "organization_key", b"organization_key", "profile_target_url", b"profile_target_url", "reason", b"reason", "start", b"start", "target_node_id", b"target_node_id", "target_url", b"target_url", "thread", b"thread", "unattributed", b"unattributed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportColumns: _TypeAlias = ExportColumns  # noqa: Y015

@@ -130,6 +130,16 @@ class Accounts:
         return entries
 
     @property
+    def written_members(self) -> list[RosterEntry]:
+        """The members but those whom only a group names."""
+        return [member for member in self.members if member.identity not in self._from_groups]
+
+    @property
+    def listed_groups(self) -> list[Group]:
+        """The groups, of `--members` and of the rosters, that have a list."""
+        return [group for group, listing in self._listings.items() if listing.coverage]
+
+    @property
     def omissions(self) -> list[Omission]:
         """Rows with no login, and teams whose members are not known. With any, `members` may be short."""
         places = {_group_of(team): team.place for team in reversed(self.roster.teams)}

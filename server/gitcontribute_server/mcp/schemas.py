@@ -1,19 +1,16 @@
 """Describes a tool and its arguments, from the contract's descriptors and comments."""
 
 import re
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from mcp import types
 
-from gitcontribute import v1 as pb
 from gitcontribute_server.mcp.offer import Offer
 from gitcontribute_server.mcp.pages import LARGEST_PAGE, PAGE_SIZE
 from gitcontribute_server.mcp.privacy import fields_not_offered
 from gitcontribute_server.mcp.tools import Tool
+from gitcontribute_server.model.contract import comments
 
 type Schema = dict[str, Any]
 
@@ -109,20 +106,5 @@ def _value(field: Any, left_out: set[str], offer: Offer) -> Schema:
 
 
 def _comment(parent: str, member: str) -> str:
-    return _comments().get(f"{parent}.{member}", "")
-
-
-@cache
-def _comments() -> dict[str, str]:
-    """Those of fields and methods. Generated modules hold their descriptors without comments."""
-    comments = {}
-    for file in FileDescriptorSet.FromString(files(pb).joinpath("descriptors.binpb").read_bytes()).file:
-        for location in file.source_code_info.location:
-            text = " ".join(location.leading_comments.split())
-            # A path alternates field numbers of descriptor.proto with indexes.
-            match location.path[:]:
-                case [4, message, 2, field]:
-                    comments[f"{file.message_type[message].name}.{file.message_type[message].field[field].name}"] = text
-                case [6, service, 2, method]:
-                    comments[f"{file.service[service].name}.{file.service[service].method[method].name}"] = text
-    return comments | _OWN_COMMENTS
+    name = f"{parent}.{member}"
+    return _OWN_COMMENTS.get(name, comments().get(name, ""))

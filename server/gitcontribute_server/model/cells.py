@@ -7,8 +7,20 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.model import times
 
 type Cells = tuple[Any, ...]
+type Columns = dict[str, str]
+"""Each column's name, and the field of the contract that gives its type and description: `Message.field`."""
 
-REPOSITORY_COLUMNS = ("repository_id", "repository_node_id", "repository_full_name", "repository_is_private")
+
+def columns_of(message: str, *fields: str, prefix: str = "", **renamed: str) -> Columns:
+    """`renamed` takes a column's name to its field's."""
+    named = {field: field for field in fields} | renamed
+    return {prefix + name: f"{message}.{field}" for name, field in named.items()}
+
+
+REPOSITORY_COLUMNS = {
+    "repository_id": "Repository.database_id",
+    **columns_of("Repository", "node_id", "full_name", "owner_key", "is_private", prefix="repository_"),
+}
 
 
 def spelt_time(instant: int | None) -> str | None:
@@ -31,8 +43,9 @@ def nullable(message: Any, *fields: str) -> list[Any]:
     ]
 
 
-def actor_columns(role: str) -> tuple[str, ...]:
-    return f"{role}_key", f"{role}_id", f"{role}_login"
+def actor_columns(role: str, summary: str) -> Columns:
+    """`summary` is the field that holds the `ActorSummary`."""
+    return columns_of(summary, prefix=f"{role}_", key="key", id="database_id", login="login")
 
 
 def actor_cells(actor: pb.ActorSummary) -> Cells:
@@ -41,5 +54,6 @@ def actor_cells(actor: pb.ActorSummary) -> Cells:
 
 def repository_cells(repository: pb.Repository) -> Cells:
     if not repository.database_id:
-        return None, None, None, repository.is_private or None
-    return repository.database_id, repository.node_id.value or None, repository.full_name or None, repository.is_private
+        return None, None, None, None, repository.is_private or None
+    named = repository.node_id.value or None, repository.full_name or None, repository.owner_key or None
+    return repository.database_id, *named, repository.is_private

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.model.cells import Columns
 from gitcontribute_server.model.payloads import Seen
 from gitcontribute_server.model.readings import SetMember
 
@@ -56,7 +57,7 @@ class ExportFile(NamedTuple):
     """Facets may share one. Each row begins with `actor_key`, which `columns` and `cells` leave out."""
 
     name: str
-    columns: tuple[str, ...]
+    columns: Columns
     cells: Callable[[Any], tuple[Any, ...]]
     """Takes what the facet's field of `FacetItem` holds."""
 

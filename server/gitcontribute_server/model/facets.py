@@ -7,7 +7,7 @@ from functools import partial
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.model import set_entries as entries
-from gitcontribute_server.model.cells import REPOSITORY_COLUMNS, actor_cells, actor_columns
+from gitcontribute_server.model.cells import REPOSITORY_COLUMNS, actor_cells, actor_columns, columns_of
 from gitcontribute_server.model.facet_types import ExportFile, FacetEntry, GraphQLList, RestList, SetFacet
 from gitcontribute_server.model.payloads import REPOSITORY_FIELDS
 
@@ -23,7 +23,13 @@ BY_RELATIONSHIP = {
     pb.RELATIONSHIP_CONTRIBUTED: pb.FACET_REPOSITORIES_CONTRIBUTED,
 }
 _REPOSITORIES_FILE = ExportFile(
-    "repositories", ("relationship", *REPOSITORY_COLUMNS, *entries.DETAILS), entries.affiliation_cells
+    "repositories",
+    {
+        **columns_of("RepositoryAffiliation", "relationship"),
+        **REPOSITORY_COLUMNS,
+        **columns_of("RepositoryAffiliation", *entries.DETAILS),
+    },
+    entries.affiliation_cells,
 )
 
 
@@ -63,7 +69,9 @@ _ENTRIES = (
         field="social_account",
         key=lambda link: link.url,
         order="key",
-        export=ExportFile("social_accounts", ("provider", "url"), lambda link: (link.provider, link.url)),
+        export=ExportFile(
+            "social_accounts", columns_of("SocialAccount", "provider", "url"), lambda link: (link.provider, link.url)
+        ),
     ),
     SetFacet(
         facet=pb.FACET_ORGANIZATIONS,
@@ -74,7 +82,7 @@ _ENTRIES = (
         rest=RestList("orgs"),
         parse=entries.organization,
         field="organization",
-        export=ExportFile("organizations", actor_columns("organization"), actor_cells),
+        export=ExportFile("organizations", actor_columns("organization", "ActorSummary"), actor_cells),
     ),
     SetFacet(
         facet=pb.FACET_PINNED_ITEMS,
@@ -90,7 +98,13 @@ _ENTRIES = (
         key=lambda pin: pin.gist.name,  # its URL may hold a login, which can change
         order="rank",
         export=ExportFile(
-            "pinned_items", ("rank", *REPOSITORY_COLUMNS, "gist_url", "gist_description"), entries.pin_cells
+            "pinned_items",
+            {
+                **columns_of("PinnedItem", "rank"),
+                **REPOSITORY_COLUMNS,
+                **columns_of("Gist", "url", "description", prefix="gist_"),
+            },
+            entries.pin_cells,
         ),
     ),
     _repositories(pb.RELATIONSHIP_OWNED, "repositories", "ownerAffiliations: [OWNER]", 22, "owner"),
@@ -115,7 +129,7 @@ _ENTRIES = (
         lists_people=True,
         parse=partial(entries.account, "account", _USER),
         field="account",
-        export=ExportFile("members", actor_columns("member"), actor_cells),
+        export=ExportFile("members", actor_columns("member", "ActorSummary"), actor_cells),
     ),
     SetFacet(
         facet=pb.FACET_TEAMS,
@@ -140,7 +154,11 @@ _ENTRIES = (
         key=lambda team: team.database_id,
         export=ExportFile(
             "teams",
-            ("team_id", "slug", "name", "parent_team_id", "is_secret", *actor_columns("member")),
+            {
+                "team_id": "TeamEntry.database_id",
+                **columns_of("TeamEntry", "slug", "name", parent_team_id="parent_database_id", is_secret="is_secret"),
+                **actor_columns("member", "TeamEntry.member"),
+            },
             entries.team_cells,
         ),
     ),

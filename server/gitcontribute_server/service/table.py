@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.history import changes, export, forget, prune, snapshots, watching
+from gitcontribute_server.corpus.history import changes, forget, prune, snapshots, watching
 from gitcontribute_server.corpus.projects import stats
 from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members
 from gitcontribute_server.corpus.read.view import View
@@ -14,6 +14,7 @@ from gitcontribute_server.service import contributions, jobs, schedules, syncing
 from gitcontribute_server.service.audit.handler import audit_actors
 from gitcontribute_server.service.backend import Call
 from gitcontribute_server.service.rules.evaluation import evaluate_rule
+lazy from gitcontribute_server.corpus.export.stream import export
 
 type Lane = Literal["read", "write", "stream", "watcher"]
 """Each has its own places among the calls that run at once, so that slow calls never hold up reads."""
@@ -53,7 +54,7 @@ def _on_corpus(write: Callable[[Corpus, Any], Any]) -> Handler:
 
 
 def _export(call: Call, request: pb.ExportRequest) -> Any:
-    return export.export(call.backend.corpus, request, sees_viewer_scope=call.sees_viewer_scope)
+    return export(call.backend.corpus, request, sees_viewer_scope=call.sees_viewer_scope)
 
 
 def _watch_changes(call: Call, request: pb.WatchChangesRequest) -> Any:
@@ -77,7 +78,7 @@ RPCS = {
     "WatchChanges": Rpc("public", "watcher", _watch_changes),
     "GetSnapshot": Rpc("public", "read", _at_snapshot(snapshots.get_snapshot)),
     "ListSnapshots": Rpc("public", "read", _at_snapshot(snapshots.list_snapshots)),
-    "Export": Rpc("public", "stream", _export),
+    "Export": Rpc("public", "stream", _export, max_bytes=8 * MIB),
     "NameSnapshot": Rpc("sync", "write", _on_corpus(snapshots.name_snapshot)),
     "RemoveSnapshotName": Rpc("admin", "write", _on_corpus(snapshots.remove_snapshot_name)),
     "ForgetActors": Rpc("admin", "write", _on_corpus(forget.forget_actors)),

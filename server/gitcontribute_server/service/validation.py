@@ -13,6 +13,7 @@ _LONGER_LISTS = {
     "Rule.people": 100_000,
     "AuditActorsRequest.users": 100_000,
     "AuditActorsRequest.pins": 200_000,
+    "ExportRequest.actors": 100_000,
     "WatchChangesRequest.actors": 10_000,
     "StartJobRequest.accounts": MAX_ACCOUNTS,
 }

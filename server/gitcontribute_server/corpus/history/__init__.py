@@ -1,1 +1,1 @@
-"""The corpus over time: named snapshots, changes, exports, pruning and erasure."""
+"""The corpus over time: named snapshots, changes, pruning and erasure."""

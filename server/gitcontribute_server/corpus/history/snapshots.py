@@ -1,6 +1,5 @@
 """Snapshots by time and by name."""
 
-from functools import lru_cache
 
 from sqlalchemy import delete, func, insert, select
 
@@ -81,7 +80,6 @@ def remove_snapshot_name(corpus: Corpus, request: pb.RemoveSnapshotNameRequest) 
         return pb.RemoveSnapshotNameResponse(snapshot=view.tokens.snapshot(commit))
 
 
-@lru_cache(4096)
 def committed_at(view: View, commit: Commit) -> int:
     return int(view.scalar(_COMMITTED_AT, wanted=commit.revision))
 

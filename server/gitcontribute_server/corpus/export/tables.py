@@ -1,7 +1,7 @@
 """The tables of an export: their columns, and some actors' rows in a stable order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -12,14 +12,22 @@ from sqlalchemy import Table, and_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
-from gitcontribute_server.corpus.projects import export as projects
+from gitcontribute_server.corpus.export import project_rows
 from gitcontribute_server.corpus.read import names, private_names
 from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_members
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, PERIOD_TOTALS, at_snapshot, coverage, set_members
 from gitcontribute_server.corpus.sql import Query, Row, one_of
 from gitcontribute_server.model import facets
-from gitcontribute_server.model.cells import REPOSITORY_COLUMNS, nullable, repository_cells, spellings, spelt_time
+from gitcontribute_server.model.cells import (
+    REPOSITORY_COLUMNS,
+    Columns,
+    columns_of,
+    nullable,
+    repository_cells,
+    spellings,
+    spelt_time,
+)
 from gitcontribute_server.model.facet_types import ExportFile
 
 
@@ -32,23 +40,33 @@ class Source:
     """For actors, sets and projects: a `public` key's view, unless private names were asked for."""
     caller: View
     """For contributions, which are all in the viewer scope. It hides private names unless they were asked for."""
+    repository_ids: list[int] | None
+    """The repositories whose project items are exported. None: all."""
+    owners: Mapping[int, Mapping[int, int | None]]
+    """The projects' owners, each with its repositories and when they left its list."""
 
 
 @dataclass(frozen=True)
 class ExportTable:
     name: str
-    columns: tuple[str, ...]
+    columns: Columns
     rows: Callable[[Source], Iterable[Row]]
 
 
 _KINDS, _SCOPES, _STATUSES = map(spellings, (pb.ActorKind, pb.AuthorizationScope, pb.CoverageStatus))
 _REASONS, _ITEM_KINDS = map(spellings, (pb.ErrorReason, pb.ContributionKind))
+_ACTOR_KEY = columns_of("ExportColumns", "actor_key")
 
 
 # Actors
 
 _PROFILE = tuple(pb.Profile.DESCRIPTOR.fields_by_name)
 _ACTOR = ("database_id", "node_id", "unavailable_at")
+_ACTOR_COLUMNS = {
+    **columns_of("Actor", "key", "login", "kind", "aliases", *_ACTOR),
+    **columns_of("ExportColumns", "has_profile"),
+    **columns_of("Profile", *_PROFILE),
+}
 
 
 def _actors(source: Source) -> Iterator[Row]:
@@ -57,10 +75,13 @@ def _actors(source: Source) -> Iterator[Row]:
         yield *identity, actor.HasField("profile"), *nullable(actor.profile, *_PROFILE)
 
 
-_COVERAGE_COLUMNS = (
-    *("actor_key", "facet", "status", "authorization_scope", "reason", "observed_at", "source_updated_at"),
-    *("unobserved_fields", "covered", "latest_attempt_at", "latest_attempt_reason"),
-)
+_COVERAGE_COLUMNS = {
+    **_ACTOR_KEY,
+    **columns_of("Coverage", "facet", "status", "authorization_scope", "reason"),
+    **columns_of("Coverage", "observed_at", "source_updated_at", "unobserved_fields"),
+    **columns_of("ExportColumns", "covered"),
+    **columns_of("Coverage.latest_attempt", prefix="latest_attempt_", at="observed_at", reason="reason"),
+}
 _COVERAGE = Query(
     select(*coverage.c["actor_id", "facet", "facts"]).where(one_of(coverage.c.actor_id, "ids"), at_snapshot(coverage))
 )
@@ -114,15 +135,16 @@ def _members(file: ExportFile, source: Source) -> Iterator[Row]:
 
 
 _SET_TABLES = [
-    ExportTable(file.name, ("actor_key", *file.columns), partial(_members, file))
-    for file in dict.fromkeys(entry.export for entry in facets.SETS.values())
+    ExportTable(file.name, _ACTOR_KEY | file.columns, partial(_members, file))
+    for file in {entry.export.name: entry.export for entry in facets.SETS.values()}.values()
 ]
 
 
 # Contributions
 
-_SCOPE = ("actor_key", "organization_key")
-_PERIOD = (*_SCOPE, "start", "end")
+_SCOPE = _ACTOR_KEY | columns_of("ExportColumns", "organization_key")
+_PERIOD = _SCOPE | columns_of("ContributionPeriod", "start", "end")
+_PERIOD_STATE = ("complete", "reason", "observed_at", "covered_until", "viewer", "possibly_private")
 
 
 class _Hiding(NamedTuple):
@@ -164,11 +186,11 @@ class _Contributions:
             try:
                 shown.sort()
             except TypeError:  # rows differ first where one has a null, which is rare and slower to sort
-                shown.sort(key=_nulls_last)
+                shown.sort(key=nulls_last)
             yield from shown
 
 
-def _nulls_last(cells: Row) -> list[tuple[bool, Any]]:
+def nulls_last(cells: Row) -> list[tuple[bool, Any]]:
     return [(cell is None, cell) for cell in cells]
 
 
@@ -208,13 +230,13 @@ def _item(
     return spelt_time(at), _ITEM_KINDS[kind], "github_profile", *place, bool(restricted), count
 
 
-TABLES = (
-    ExportTable("actors", ("key", "login", "kind", "aliases", *_ACTOR, "has_profile", *_PROFILE), _actors),
+ACTOR_TABLES = (
+    ExportTable("actors", _ACTOR_COLUMNS, _actors),
     ExportTable("coverage", _COVERAGE_COLUMNS, _coverage),
     *_SET_TABLES,
     ExportTable(
         "contribution_periods",
-        (*_PERIOD, "complete", "reason", "observed_at", "covered_until", "viewer", "possibly_private", *PERIOD_TOTALS),
+        _PERIOD | columns_of("ContributionPeriod", *_PERIOD_STATE, *PERIOD_TOTALS),
         _Contributions(
             schema.period_versions,
             "start_at end_at complete reason viewer observed_at covered_until possibly_private "
@@ -224,33 +246,37 @@ TABLES = (
     ),
     ExportTable(
         "contribution_days",
-        (*_PERIOD, "date", "count", "level"),
+        _PERIOD | columns_of("ContributionDay", "date", "count", "level"),
         _Contributions(schema.day_versions, "start_at end_at date count level", _day),
     ),
     ExportTable(
         "contribution_totals",
-        (*_PERIOD, *REPOSITORY_COLUMNS, "kind", "count"),
+        _PERIOD | REPOSITORY_COLUMNS | columns_of("RepositoryTotal", "kind", "count"),
         _Contributions(schema.total_versions, "repository_id start_at end_at kind count", _total),
     ),
     ExportTable(
         "contribution_items",
-        (
-            *_SCOPE,
-            "occurred_at",
-            "kind",
-            "source",
-            *REPOSITORY_COLUMNS,
-            "target_node_id",
-            "target_url",
-            "restricted",
-            "count",
-        ),
+        {
+            **_SCOPE,
+            **columns_of("Contribution", "occurred_at", "kind", "source"),
+            **REPOSITORY_COLUMNS,
+            **columns_of("Contribution", "target_node_id"),
+            **columns_of("ExportColumns", target_url="profile_target_url"),
+            **columns_of("Contribution", "restricted", "count"),
+        },
         _Contributions(
             schema.item_versions, "repository_id occurred_at kind count restricted target_node_id target_url", _item
         ),
     ),
-    ExportTable("project_items", projects.ITEM_HEADERS, lambda each: projects.item_rows(each.named, each.actors)),
     ExportTable(
-        "project_coverage", projects.COVERAGE_HEADERS, lambda each: projects.coverage_rows(each.named, each.actors)
+        "project_items",
+        project_rows.ITEM_HEADERS,
+        lambda source: project_rows.item_rows(source.named, source.actors, source.repository_ids),
     ),
 )
+PROJECT_COVERAGE = ExportTable(
+    "project_coverage",
+    project_rows.COVERAGE_HEADERS,
+    lambda source: project_rows.coverage_rows(source.named, source.actors, source.owners),
+)
+"""Its actors are the projects' owners, who need not be among the export's."""
