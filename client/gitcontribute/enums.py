@@ -596,9 +596,11 @@ class ExportFormat(StrEnum):
     """CSV for spreadsheets. Null is an empty cell, text is quoted, and a `'` goes before what could run as a
     formula.
     """
+    PARQUET = "parquet"
+    """Parquet, with typed columns. The server needs the extra `parquet`."""
 
 
-ExportFormatText = Literal["jsonl", "csv"]
+ExportFormatText = Literal["jsonl", "csv", "parquet"]
 
 
 class SourceApi(StrEnum):

@@ -1104,6 +1104,12 @@ class Corpus:
         *,
         snapshot: SnapshotToken | str | None = None,
         include_private: bool | None = None,
+        actors: str | Iterable[str] | None = None,
+        members: str | Iterable[str] | None = None,
+        job: str | None = None,
+        projects: str | Iterable[str] | None = None,
+        include_email: bool | None = None,
+        pseudonymize: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> Generator[ExportResponse]:
         """Streams one snapshot as sorted files with a manifest. The same request gives the same bytes. It fails as
@@ -1114,12 +1120,32 @@ class Corpus:
             snapshot: A snapshot's token or name. Empty: the latest when the export begins.
             include_private: Also the names that only the GitHub token could see: private repositories, private
                 memberships and the viewer.
+            actors: Up to 100,000 refs, as for GetActors. The manifest counts as `left_out` those that the corpus has
+                not seen, and logins that several accounts have held.
+            members: Up to 100, each `ORG` or `ORG/TEAM`: their people. A team, or a concealed member, needs
+                `include_private`.
+            job: The ID of a job that has ended: its accounts, or its projects.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`: of projects' items and coverage, only theirs. If no
+                accounts are chosen, the actors are their owners and everyone who has an item there.
+            include_email: Also e-mail addresses: the column `public_email`, and those written in other text.
+            pseudonymize: Give accounts, repositories, teams and threads pseudonyms, and leave out their IDs, names,
+                URLs and texts.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.stream(
             _EXPORT,
             ExportResponse,
-            {"format": format, "snapshot": snapshot, "include_private": include_private},
+            {
+                "format": format,
+                "snapshot": snapshot,
+                "include_private": include_private,
+                "actors": actors,
+                "members": members,
+                "job": job,
+                "projects": projects,
+                "include_email": include_email,
+                "pseudonymize": pseudonymize,
+            },
             timeout,
         )
 
@@ -1842,6 +1868,12 @@ class AsyncCorpus:
         *,
         snapshot: SnapshotToken | str | None = None,
         include_private: bool | None = None,
+        actors: str | Iterable[str] | None = None,
+        members: str | Iterable[str] | None = None,
+        job: str | None = None,
+        projects: str | Iterable[str] | None = None,
+        include_email: bool | None = None,
+        pseudonymize: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncGenerator[ExportResponse]:
         """Streams one snapshot as sorted files with a manifest. The same request gives the same bytes. It fails as
@@ -1852,12 +1884,32 @@ class AsyncCorpus:
             snapshot: A snapshot's token or name. Empty: the latest when the export begins.
             include_private: Also the names that only the GitHub token could see: private repositories, private
                 memberships and the viewer.
+            actors: Up to 100,000 refs, as for GetActors. The manifest counts as `left_out` those that the corpus has
+                not seen, and logins that several accounts have held.
+            members: Up to 100, each `ORG` or `ORG/TEAM`: their people. A team, or a concealed member, needs
+                `include_private`.
+            job: The ID of a job that has ended: its accounts, or its projects.
+            projects: Up to 100, each `OWNER` or `OWNER/NAME`: of projects' items and coverage, only theirs. If no
+                accounts are chosen, the actors are their owners and everyone who has an item there.
+            include_email: Also e-mail addresses: the column `public_email`, and those written in other text.
+            pseudonymize: Give accounts, repositories, teams and threads pseudonyms, and leave out their IDs, names,
+                URLs and texts.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.stream(
             _EXPORT,
             ExportResponse,
-            {"format": format, "snapshot": snapshot, "include_private": include_private},
+            {
+                "format": format,
+                "snapshot": snapshot,
+                "include_private": include_private,
+                "actors": actors,
+                "members": members,
+                "job": job,
+                "projects": projects,
+                "include_email": include_email,
+                "pseudonymize": pseudonymize,
+            },
             timeout,
         )
 

@@ -15,13 +15,16 @@ from gitcontribute.enums import (
     AuthorizationScope,
     Certainty,
     ChangeKind,
+    CheckOutcome,
     ContributionKind,
     ContributionSource,
     CoverageStatus,
+    CredentialKind,
     DoubtKind,
     ErrorReason,
     Facet,
     ForgetStatus,
+    HostKind,
     IdentityChange,
     JobState,
     MatchedBy,
@@ -214,6 +217,26 @@ _FORGET_STATUS = {
 }
 _SOURCE_API = {pb.SOURCE_API_GRAPHQL: SourceApi.GRAPHQL, pb.SOURCE_API_REST: SourceApi.REST}
 _VERDICT = {pb.VERDICT_YES: Verdict.YES, pb.VERDICT_NO: Verdict.NO, pb.VERDICT_UNDETERMINED: Verdict.UNDETERMINED}
+_CHECK_OUTCOME = {
+    pb.CHECK_OUTCOME_OK: CheckOutcome.OK,
+    pb.CHECK_OUTCOME_EMPTY: CheckOutcome.EMPTY,
+    pb.CHECK_OUTCOME_NOT_TRIED: CheckOutcome.NOT_TRIED,
+    pb.CHECK_OUTCOME_NOT_ALLOWED: CheckOutcome.NOT_ALLOWED,
+    pb.CHECK_OUTCOME_UNANSWERED: CheckOutcome.UNANSWERED,
+    pb.CHECK_OUTCOME_UNEXPECTED: CheckOutcome.UNEXPECTED,
+}
+_CREDENTIAL_KIND = {
+    pb.CREDENTIAL_KIND_NONE: CredentialKind.NONE,
+    pb.CREDENTIAL_KIND_CLASSIC: CredentialKind.CLASSIC,
+    pb.CREDENTIAL_KIND_FINE_GRAINED: CredentialKind.FINE_GRAINED,
+    pb.CREDENTIAL_KIND_APP: CredentialKind.APP,
+}
+_HOST_KIND = {
+    pb.HOST_KIND_PUBLIC: HostKind.PUBLIC,
+    pb.HOST_KIND_ENTERPRISE_CLOUD: HostKind.ENTERPRISE_CLOUD,
+    pb.HOST_KIND_ENTERPRISE_SERVER: HostKind.ENTERPRISE_SERVER,
+    pb.HOST_KIND_LOOPBACK: HostKind.LOOPBACK,
+}
 _JOB_STATE = {
     pb.JOB_STATE_RUNNING: JobState.RUNNING,
     pb.JOB_STATE_COMPLETE: JobState.COMPLETE,
@@ -602,6 +625,38 @@ class ChangeValue(View[pb.ChangeValue]):
     def contribution(self) -> Contribution | None:
         """A contribution."""
         return Contribution(self._message.contribution) if self._message.HasField("contribution") else None
+
+
+class Check(View[pb.Check]):
+    """One kind of answer, and how it fared."""
+
+    __slots__ = ()
+    _fields = ("name", "api", "outcome", "reason", "detail")
+
+    @property
+    def name(self) -> str:
+        """What was asked for, such as `profile` or `pull_requests`."""
+        return self._message.name
+
+    @property
+    def api(self) -> SourceApi | None:
+        """Through which API."""
+        return _SOURCE_API.get(self._message.api)
+
+    @property
+    def outcome(self) -> CheckOutcome | None:
+        """How it ended."""
+        return _CHECK_OUTCOME.get(self._message.outcome)
+
+    @property
+    def reason(self) -> ErrorReason | None:
+        """What went wrong, if anything."""
+        return _ERROR_REASON.get(self._message.reason)
+
+    @property
+    def detail(self) -> str:
+        """The same, in words that are never GitHub's."""
+        return self._message.detail
 
 
 class Contribution(View[pb.Contribution]):
@@ -1140,6 +1195,48 @@ class DeletedRows(View[pb.DeletedRows]):
         return self._message.rows
 
 
+class DiagnoseResponse(View[pb.DiagnoseResponse]):
+    """It holds no token, login, name or address, so it can be published."""
+
+    __slots__ = ()
+    _fields = ("gravest", "checks", "credential", "scopes", "host", "version", "usage")
+
+    @property
+    def gravest(self) -> CheckOutcome | None:
+        """The gravest outcome among the checks."""
+        return _CHECK_OUTCOME.get(self._message.gravest)
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        """The checks. After a failed `connection` there are no others."""
+        return Rows(Check, self._message.checks)
+
+    @property
+    def credential(self) -> CredentialKind | None:
+        """The kind of credential."""
+        return _CREDENTIAL_KIND.get(self._message.credential)
+
+    @property
+    def scopes(self) -> list[str]:
+        """A classic token's scopes."""
+        return list(self._message.scopes)
+
+    @property
+    def host(self) -> HostKind | None:
+        """The kind of GitHub."""
+        return _HOST_KIND.get(self._message.host)
+
+    @property
+    def version(self) -> str:
+        """The server's version of GitContribute."""
+        return self._message.version
+
+    @property
+    def usage(self) -> Usage:
+        """What the checks cost."""
+        return Usage(self._message.usage)
+
+
 class Doubt(View[pb.Doubt]):
     """One reason why a count may not be all of someone's work."""
 
@@ -1221,12 +1318,12 @@ class ExportResponse(View[pb.ExportResponse]):
 
     @property
     def data(self) -> bytes:
-        """Whole rows in UTF-8, to append to the file."""
+        """Bytes to append to the file. In JSON Lines and CSV they are whole rows, in UTF-8."""
         return self._message.data
 
     @property
     def rows(self) -> int:
-        """The number of rows in `data`, at most 500. A header is none."""
+        """The number of rows that `data` completes: at most 500, but for Parquet's row groups. A header is none."""
         return self._message.rows
 
     @property

@@ -134,6 +134,25 @@ def test_private_names_stay_out_unless_asked_for(cli, hub, command):
     assert "secret-owner/secret-plan" in cli.ok(line, "--include-private").stdout
 
 
+def test_a_link_does_not_tell_the_name_that_a_repository_had_while_private(cli, hub):
+    plan = hub.add_repository(hub.viewer, "codename", private=True)
+    hub.contribute(hub.viewer, "issue", plan, "2025-02-01")
+    sync(cli, f"{hub.viewer.login} {Q1}")
+    plan.name, plan.private = "launched", False
+    cli.ok(f"sync {hub.viewer.login} --facet repositories_owned")
+    for form in ("--json", "--csv"):
+        printed = cli.ok(f"contributions {form}").stdout
+        assert ("codename" in printed, "/launched/issues/" in printed) == (False, True)
+
+
+def test_a_row_that_does_not_apply_adds_to_no_total(cli, hub, engine):
+    sync(cli, f"ada bob {Q1}")
+    hub.account("ada").type = "Organization"
+    cli.ok("sync ada --facet profile")
+    rows = {row.split()[0]: row.split() for row in cli(f"report ada bob {Q1}").stdout.splitlines()}
+    assert (rows["ada"][1:7], rows["all,"][2:8]) == (["n/a"] * 6, ["0", "0", "1", "0", "0", "1"])
+
+
 def test_an_organization_has_periods_of_its_own(cli, hub, engine):
     hub.contribute("ada", "commit", hub.add_repository("ada", "own"), "2025-02-01", count=7)
     sync(cli, f"ada {Q1} --org Guild")

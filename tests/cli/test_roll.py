@@ -183,6 +183,7 @@ def test_inactive_lists_who_did_nothing_and_where_they_stand(cli, hub, tool):
     table = cli.ok(f"{line} --file CODEOWNERS").stdout
     assert ["cy", "inactive", "2024-03-14", "CODEOWNERS:2"] in [row.split()[:4] for row in table.splitlines()]
     assert "1 inactive and 0 undetermined, of 3 people." in table
+    assert cli.json(f"{line} --file CODEOWNERS --offline")["people"][0]["places"] == ["CODEOWNERS:2", "CODEOWNERS:3"]
 
     hub.add_repository("guild", "taken-down", blocked=True)
     done = cli(f"{line} cy --csv")

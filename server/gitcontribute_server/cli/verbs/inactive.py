@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,11 +15,12 @@ from gitcontribute_server.cli.rules.result import print_table, record
 from gitcontribute_server.cli.rules.running import Freshness, RuleRun
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import parse_period
+from gitcontribute_server.inputs.roster import Place, TeamMention
 from gitcontribute_server.inputs.rule_file import FILE_PREFIX
 from gitcontribute_server.model.wording import counted, listed
 
 if TYPE_CHECKING:
-    from gitcontribute import PersonVerdict
+    from gitcontribute import Client, PersonVerdict, SnapshotToken
 
 _FINDINGS = {"no": "inactive", "undetermined": "undetermined"}
 
@@ -67,11 +70,14 @@ def inactive(
     run = RuleRun(rule, lambda _: listing, lambda _: "")
     with connection.open(create=freshness.syncs) as client:
         result = run.run(client, freshness)
+        teams = listing.roster.teams if listing.given else []
+        through_teams = _places_of_members(client, teams, result.reply.snapshot)
 
     entries = {listing.ref_of(entry): entry for entry in listing.roster.entries} if listing.given else {}
 
     def places(person: PersonVerdict) -> list[str]:
-        return [str(place) for ref in person.refs if ref in entries for place in entries[ref].places]
+        own = [place for ref in person.refs if ref in entries for place in entries[ref].places]
+        return list(dict.fromkeys(map(str, own + through_teams.get(person.actor_key, []))))
 
     quiet = [person for person in result.people if person.verdict != "yes"]
     if as_json:
@@ -102,3 +108,18 @@ def inactive(
         say("Last seen goes back only as far as the projects were synced.", style="dim")
     result.print_ending()
     return result.exit_code
+
+
+def _places_of_members(client: Client, teams: Sequence[TeamMention], snapshot: SnapshotToken) -> dict[str, list[Place]]:
+    """By actor key, the lines that name a team of theirs."""
+    of_teams: dict[str, list[Place]] = defaultdict(list)
+    for team in teams:
+        if not team.emeritus:
+            of_teams[team.name].append(team.place)
+    of_members: dict[str, list[Place]] = defaultdict(list)
+    for name, places in of_teams.items():
+        organization, slug = name.split("/", 1)
+        members = client.corpus.list_members(organization, team=slug, snapshot=snapshot, page_size=options.LARGEST_PAGE)
+        for actor in filter(None, (member.actor for member in members)):
+            of_members[actor.key] += places
+    return of_members
