@@ -76,8 +76,9 @@ def test_projects_patterns_teams_and_periods(hub, client, examples):
     client.github.sync_actors(["guild"], facets=["members", "teams"])
     pieces = 'guild / core guild/core @ https://github.com/ .git .. * ? [ [!a] [z-a] \\ % _ $ " \0'
     texts = st.sampled_from(["guild", "guild/core"]) | spliced(*pieces.split(" "))
-    edges = [datetime.min, datetime.max, datetime(1970, 1, 1), datetime(1970, 1, 1, 0, 0, 1, 1), datetime(2025, 6, 1)]
-    moments = st.none() | (st.sampled_from(edges) | st.datetimes()).map(lambda moment: moment.replace(tzinfo=UTC))
+    edges = ["0001-01-01", "9999-12-31T23:59:59.999999", "1970-01-01", "1970-01-01T00:00:01.000001", "2025-06-01"]
+    naive = st.sampled_from(edges).map(datetime.fromisoformat) | st.datetimes()
+    moments = st.none() | naive.map(lambda moment: moment.replace(tzinfo=UTC))
 
     @examples
     @given(texts, texts, moments, moments)

@@ -60,7 +60,8 @@ TOOLS = (
         "EvaluateRule",
         "Use it for who may vote, or who is inactive. Sync first: SyncProjects for a rule with `projects`, else "
         "SyncUserContributions. Profiles omit comments, so for a project's rule give `projects`. Over 20 people are "
-        "listed as login: counts. A machine with a user's account needs `except_people`. Before anything is granted to a login, AuditActors checks it.",
+        "listed as login: counts. A machine with a user's account needs `except_people`. Before anything is granted "
+        "to a login, AuditActors checks it.",
         without=("title", "include_evidence"),
     ),
     Tool("ListChanges", "Changes of contributions come only with `kinds` set to contribution alone."),

@@ -1,6 +1,5 @@
 """Snapshots by time and by name."""
 
-
 from sqlalchemy import delete, func, insert, select
 
 from gitcontribute import AlreadyExistsError, InvalidArgumentError, NotFoundError, SnapshotExpiredError
