@@ -7,7 +7,7 @@ import re
 import sqlite3
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import grpc
@@ -15,6 +15,7 @@ import grpc
 from benchmarks import reads, writes
 from benchmarks.agents import agents
 from benchmarks.command import command
+from benchmarks.load import load
 from benchmarks.population import Population
 from benchmarks.stores import SQLite, environment, postgresql, serving
 from benchmarks.syncs import syncs
@@ -22,7 +23,7 @@ from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
 from gitcontribute import v1 as pb
 
-_PARTS = ("bounded", "reads", "clients", "agents", "export", "command", "recording", "editing", "syncs")
+_PARTS = tuple("bounded sums reads clients agents export command load project recording editing syncs".split())  # noqa: SIM905
 _SCALING_ROWS = ("GetActors", "page of 100", "Write ")
 
 
@@ -56,7 +57,7 @@ def main():
                 _table("PostgreSQL, against SQLite", _against(base, run(store, options.only)))
         if options.large:
             parts = [part for part in ("bounded", "recording") if part in options.only]
-            larger = run(SQLite(folder, Population(population.actors * options.large)), parts)
+            larger = run(SQLite(folder, population).larger(options.large), parts)
             rows = ((name, figure) for name, figure in larger if any(part in name for part in _SCALING_ROWS))
             _table(f"SQLite at {options.large} times the corpus, against SQLite", _against(base, rows))
     timed = {re.split(r"\W", name)[0] for name in base}
@@ -67,24 +68,36 @@ def main():
 
 def _measure(folder, store, parts, quick):
     env, patience = environment(folder), 0 if quick else 0.4
-    with serving(store.location, env) as address, grpc.insecure_channel(address) as channel, Client(address) as client:
-        meter = Meter(channel, patience)
+    with _served(store, env, patience) as (address, channel, corpus, meter):
         reading = {
-            "bounded": reads.bounded_reads(meter, client.corpus, store),
-            "reads": reads.other_reads(meter, client.corpus, store),
-            "clients": reads.clients(meter, client.corpus, channel, address, store),
+            "bounded": reads.bounded_reads(meter, corpus, store),
+            "sums": reads.sums(meter, corpus, store),
+            "reads": reads.other_reads(meter, corpus, store),
+            "clients": reads.clients(meter, corpus, channel, address, store),
             "agents": agents(meter, store, address, env),
-            "export": writes.export(client.corpus, store, env, patience),
+            "export": writes.export(corpus, store, env, patience),
             "command": command(store, address, env, rounds=1 if quick else 7),
+            "load": load(folder, store, address, env, patience),
         }
         for part, rows in reading.items():
             if part in parts:
                 store.warm()
                 yield from rows
+    if "project" in parts:
+        large = store.of_project()
+        large.warm()
+        with _served(large, env, patience) as (_, _, corpus, meter):
+            yield from reads.project_reads(meter, corpus, large)
     if "recording" in parts or "editing" in parts:
         yield from writes.writes(store, env, patience, parts)
     if "syncs" in parts:
         yield from syncs(folder, store, 5 if quick else 100, patience)
+
+
+@contextmanager
+def _served(store, env, patience):
+    with serving(store.location, env) as address, grpc.insecure_channel(address) as channel, Client(address) as client:
+        yield address, channel, client.corpus, Meter(channel, patience)
 
 
 def _against(base, rows):

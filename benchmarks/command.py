@@ -17,7 +17,7 @@ def command(store, address, env, rounds):
 
     embedded = ["--database", store.location]
     rows = {
-        "show": (["show", login(10), *embedded], 3),
+        "show": (["show", login(10), *embedded], 1.2),
         "show --server": (["show", login(10), "--server", address], None),
         "search": (["search", COMMON_WORD, *embedded], None),
         "--help": (["--help"], None),

@@ -8,6 +8,7 @@ from statistics import median
 
 from benchmarks.pages import Pages
 from benchmarks.population import COMMON_WORD, RARE_WORD, YEAR, login, organization_login
+from benchmarks.project import OWNER
 from benchmarks.timing import Figure, seconds
 from gitcontribute import AsyncClient
 from gitcontribute import v1 as pb
@@ -25,7 +26,7 @@ def _each(method, arguments, **shared):
 
 
 def bounded_reads(meter, corpus, store):
-    users, active = store.population.users, store.population.active
+    users = store.population.users_and_copies
     yield "GetActors, 1 ref", meter.measure(*_each(corpus.get_actors, samples(users, 1)), at_most=4)
     yield "GetActors, 100 refs", meter.measure(*_each(corpus.get_actors, samples(users, 100)), at_most=15)
     with closing(Corpus(store.location)) as opened:
@@ -34,14 +35,45 @@ def bounded_reads(meter, corpus, store):
     for rpc, cases in grids.items():
         for name, figure in meter.worst(cases(), at_most=15).items():
             yield f"{rpc}, page of 100: {name}", figure
-    for name, word, at_most in (("a rare word", RARE_WORD, 6), ("a word in 15% of profiles", COMMON_WORD, 80)):
-        yield f"SearchActors, {name}", meter.measure(partial(corpus.search_actors, word), at_most=at_most)
+    searches = {
+        "a word with one hit": (_each(corpus.search_actors, _words_of_one_login(store.population)), 1.5),
+        "a rare word": ([partial(corpus.search_actors, RARE_WORD)], 6),
+        "a word in 15% of profiles": ([partial(corpus.search_actors, COMMON_WORD)], 80),
+    }
+    for name, (calls, at_most) in searches.items():
+        yield f"SearchActors, {name}", meter.measure(*calls, at_most=at_most)
+
+
+def _words_of_one_login(population):
+    return [each.partition("-")[2] for [each] in samples(population.users, 1)]
+
+
+def sums(meter, corpus, store):
     summarize = partial(corpus.summarize_contributions, start=YEAR[0], end=YEAR[1], page_size=1000)
     summaries = {
-        f"by {' and '.join(groups)}": partial(summarize, samples(active, 100)[0], group_by=groups)
+        f"by {' and '.join(groups)}": partial(summarize, samples(store.population.active, 100)[0], group_by=groups)
         for groups in (["actor"], ["repository"], ["owner"], ["kind"], ["month"], ["actor", "kind"])
     }
     yield "SummarizeContributions, a year of 100 actors: worst", meter.worst(summaries, at_most=150)["worst"]
+    rows = {
+        "SummarizeContributions, everyone by kind": (partial(corpus.summarize_contributions, group_by=["kind"]), 196),
+        "GetStats": (corpus.get_stats, 87),
+        "ListChanges, a page of 100": (partial(corpus.list_changes, store.snapshots["old"], page_size=100), 42),
+    }
+    for name, (call, at_most) in rows.items():
+        yield name, meter.measure(call, at_most=at_most)
+
+
+def project_reads(meter, corpus, store):
+    with closing(Corpus(store.location)) as opened:
+        pages = Pages(corpus, store, opened.tokens)
+    for name, figure in meter.worst(pages.project_items(), at_most=15).items():
+        yield f"SearchContributions, 100 of a project's items: {name}", figure
+    year = {"start": YEAR[0], "end": YEAR[1], "projects": [OWNER]}
+    summarize = partial(corpus.summarize_contributions, sources=["github_repository"], group_by=["kind"], **year)
+    yield "SummarizeContributions, a project's year by kind", meter.measure(summarize)
+    rule = year | {"people": [login(number) for number in store.project.authors[:1000]], "tests": {"at_least": 50}}
+    yield "EvaluateRule, a project's year of 1,000 people", meter.measure(partial(corpus.evaluate_rule, rule))
 
 
 def other_reads(meter, corpus, store):
@@ -53,7 +85,6 @@ def other_reads(meter, corpus, store):
         "GetActorFacets, 100 refs": _each(corpus.get_actor_facets, samples(active, 100)),
         "ListMembers, a page of 100": [partial(corpus.list_members, organization_login(0), page_size=100)],
         "SearchActors, with the total": [partial(corpus.search_actors, min_followers=10, include_total=True)],
-        "SummarizeContributions, everyone by kind": [partial(corpus.summarize_contributions, group_by=["kind"])],
         "EvaluateRule, a year of 100 actors": [
             partial(
                 corpus.evaluate_rule, {"start": YEAR[0], "end": YEAR[1], "people": people, "tests": {"at_least": 50}}
@@ -62,12 +93,10 @@ def other_reads(meter, corpus, store):
         ],
         "ListContributionPeriods, a year with its days": _each(corpus.list_contribution_periods, contributors),
         "ListObservations, 20 with payloads": _each(corpus.list_observations, changing),
-        "ListChanges, a page of 100": [partial(corpus.list_changes, old, page_size=100)],
         "ListChanges, one actor": [partial(corpus.list_changes, old, actors=[each]) for each in changing],
         "WatchChanges, to its first message": [lambda: next(corpus.watch_changes(old, page_size=100))],
         "GetSnapshot": [corpus.get_snapshot],
         "ListSnapshots": [corpus.list_snapshots],
-        "GetStats": [corpus.get_stats],
     }
     for name, calls in rows.items():
         yield name, meter.measure(*calls)

@@ -180,9 +180,9 @@ def environment(folder, github_url="http://127.0.0.1:9", token=None):
 
 
 @contextmanager
-def serving(location, env, program=PROGRAM):
+def serving(location, env, program=PROGRAM, options=()):
     """The address of `gitcontribute serve`, in a process of its own."""
-    arguments = ["serve", "--database", location, "--listen", "127.0.0.1:0", "--log-level", "error"]
+    arguments = ["serve", "--database", location, "--listen", "127.0.0.1:0", "--log-level", "error", *options]
     with subprocess.Popen([sys.executable, *program, *arguments], env=env, stdout=subprocess.PIPE, text=True) as server:
         try:
             announced = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())
