@@ -48,8 +48,11 @@ def address(hub, tmp_path, monkeypatch):
     for login in ("octocat", "torvalds"):
         user = hub.add_user(login, location="Portland, Berlin", followers=200, organizations=[tool.owner])
         hub.contribute(user, "pull_request", tool, "2025-03-05")
+        hub.projects.open_issue(tool, user, "2025-03-05")
     hub.add_team(tool.owner, "maintainers", members=[user])
     (tmp_path / "roster.csv").write_text("login\noctocat\ntorvalds\n")
+    (tmp_path / "my-project").mkdir()
+    (tmp_path / "my-project/CODEOWNERS").write_text("* @octocat @guild/maintainers\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GITCONTRIBUTE_GITHUB_URL", hub.url)
     monkeypatch.setenv("GITHUB_TOKEN", hub.token)

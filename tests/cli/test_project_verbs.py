@@ -34,6 +34,15 @@ def test_a_report_without_accounts_is_of_everyone_but_bots(cli, guild):
     assert (unread.exit_code, "sync --project guild --period 2024" in unread.stderr) == (1, True)
 
 
+def test_a_month_in_which_nobody_worked_is_an_empty_report(cli, guild):
+    quiet = "report --project guild --period 2025-08"
+    report = cli.json(f"{quiet} --compare 2025-07")
+    assert (report["rows"], report["total"]["total"], report["total"]["coverage"]) == ([], 0, "complete")
+    assert len(cli.ok(f"{quiet} --csv").stdout.splitlines()) == 1
+    assert "Nobody did any such work" in cli.ok(f"{quiet} --at-least 1 --html page.html").stderr
+    assert cli(f"{quiet} --compare 2024").exit_code == 1
+
+
 def test_a_gap_is_named_and_can_be_excepted(hub, cli, guild):
     hub.add_repository("guild", "taken-down", blocked=True)
     cli(f"sync {YEAR}")

@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 
 from gitcontribute_server.cli.exits import CommandError, ExitCode
-from gitcontribute_server.cli.groups import Group, GroupReader, Listing
+from gitcontribute_server.cli.groups import GroupReader, Listing, named_group
 from gitcontribute_server.cli.output import note
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.files import STDIN
 from gitcontribute_server.inputs.lockfile import Pin, read_lock
 from gitcontribute_server.inputs.roster import Omission, Roster, RosterEntry, TeamMention
+from gitcontribute_server.model.rule_people import Members
 from gitcontribute_server.model.wording import counted, listed
 lazy from gitcontribute_server.inputs.roster_files.checkout import rosters_in
 lazy from gitcontribute_server.inputs.roster_files.reading import read_rosters
@@ -73,7 +74,7 @@ class Accounts:
 
     def hand_over_groups(self) -> list[str]:
         """What `--members` names, for a job to list. From then on these are the logins and rosters alone."""
-        groups = [str(Group.parse(text)) for text in self.groups or ()]
+        groups = [str(named_group(text)) for text in self.groups or ()]
         object.__setattr__(self, "groups", None)
         return groups
 
@@ -91,11 +92,11 @@ class Accounts:
         return roster
 
     @cached_property
-    def _named_groups(self) -> list[Group]:
-        return list(dict.fromkeys(map(Group.parse, self.groups or ())))
+    def _named_groups(self) -> list[Members]:
+        return list(dict.fromkeys(map(named_group, self.groups or ())))
 
     @cached_property
-    def _listings(self) -> dict[Group, Listing]:
+    def _listings(self) -> dict[Members, Listing]:
         groups = [*self._named_groups, *map(_group_of, self._written.teams)]
         return self.group_reader.read(list(dict.fromkeys(groups))) if groups and self.group_reader else {}
 
@@ -135,7 +136,7 @@ class Accounts:
         return [member for member in self.members if member.identity not in self._from_groups]
 
     @property
-    def listed_groups(self) -> list[Group]:
+    def listed_groups(self) -> list[Members]:
         """The groups, of `--members` and of the rosters, that have a list."""
         return [group for group, listing in self._listings.items() if listing.coverage]
 
@@ -235,8 +236,8 @@ class Accounts:
         return [*(self.logins or []), *rosters, *groups, *column, *(lock if self.lock else [])]
 
 
-def _group_of(team: TeamMention) -> Group:
-    return Group(*team.name.split("/", 1))
+def _group_of(team: TeamMention) -> Members:
+    return Members(*team.name.split("/", 1))
 
 
 def _default_lock(roster: Path) -> Path:

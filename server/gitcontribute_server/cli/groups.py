@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from gitcontribute_server.cli import options
 from gitcontribute_server.cli.connection import Connection, latest_snapshot, resolve_snapshot
 from gitcontribute_server.cli.output import moment, with_retry_time
 from gitcontribute_server.inputs.errors import InputError
 from gitcontribute_server.inputs.periods import parse_duration
+from gitcontribute_server.model.rule_people import Members
 from gitcontribute_server.model.wording import counted
 lazy from gitcontribute import InvalidRefError, NotFoundError, in_batches
 lazy from gitcontribute_server.model.refs import parse_group
@@ -19,19 +20,11 @@ if TYPE_CHECKING:
     from gitcontribute.enums import FacetText
 
 
-class Group(NamedTuple):
-    organization: str
-    team: str = ""
-
-    @classmethod
-    def parse(cls, text: str) -> Group:
-        try:
-            return cls(*parse_group(text))
-        except InvalidRefError as error:
-            raise InputError(str(error)) from None
-
-    def __str__(self) -> str:
-        return f"{self.organization}/{self.team}" if self.team else self.organization
+def named_group(text: str) -> Members:
+    try:
+        return Members(*parse_group(text))
+    except InvalidRefError as error:
+        raise InputError(str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -64,7 +57,7 @@ class GroupReader:
         age = None if max_age is None else parse_duration(max_age)
         return cls(connection, syncs and not (at or given.get("offline")), at, age, given.get("max_requests"))
 
-    def read(self, groups: Sequence[Group]) -> dict[Group, Listing]:
+    def read(self, groups: Sequence[Members]) -> dict[Members, Listing]:
         with self.connection.open(create=self.syncs) as client:
             results = self._sync(client, groups) if self.syncs else {}
             self.snapshot = resolve_snapshot(client, self.at) or latest_snapshot(client)
@@ -73,7 +66,7 @@ class GroupReader:
                 for group in groups
             }
 
-    def _sync(self, client: Client, groups: Sequence[Group]) -> dict[tuple[str, str], SyncResult]:
+    def _sync(self, client: Client, groups: Sequence[Members]) -> dict[tuple[str, str], SyncResult]:
         """A team needs `members` too, which tells who is concealed."""
         facets: list[FacetText] = ["members", "teams"] if any(group.team for group in groups) else ["members"]
         organizations = list(dict.fromkeys(group.organization for group in groups))
@@ -87,7 +80,7 @@ class GroupReader:
         self.usage += [reply.usage] if reply.usage else []
         return {(result.ref, str(result.facet)): result for result in reply.results}
 
-    def _list(self, client: Client, group: Group, synced: SyncResult | None) -> Listing:
+    def _list(self, client: Client, group: Members, synced: SyncResult | None) -> Listing:
         if synced and synced.status == "not_found":
             return Listing(problem=f"GitHub finds no organization {group.organization}.")
         why = with_retry_time(synced.detail, synced.retry_at) if synced else ""
@@ -121,5 +114,5 @@ class GroupReader:
         )
 
 
-def _facet_of(group: Group) -> str:
+def _facet_of(group: Members) -> str:
     return "teams" if group.team else "members"

@@ -57,7 +57,7 @@ class Sheet:
         return {"rows": [self._record(row) | about(row.person) for row in self.rows], "total": self._record(self.total)}
 
     def print_csv(self) -> None:
-        ours = list(self._record(self.rows[0]))
+        ours = list(self._record(self.rows[0] if self.rows else self.total))
         theirs = [f"roster_{name}" if name.lower() in ours else name for name in self._roster_columns]
         output.print_csv(
             ours + theirs, ([*self._record(row).values(), *self._roster_cells(row.person)] for row in self.rows)

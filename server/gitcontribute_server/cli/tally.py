@@ -89,7 +89,7 @@ class Tally:
         return rows
 
     def total(self) -> Row:
-        return self.rows([])[0]
+        return self.rows([])[0] if self.people else Row(None, {}, Certainty.COMPLETE)
 
     def _cells(self, person: Person, months: list[str]) -> dict[str, _Slot]:
         """Coverage says whether the kinds and months that have no sum are zeros."""

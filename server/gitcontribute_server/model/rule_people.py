@@ -6,6 +6,8 @@ EVERYONE = "everyone"
 
 
 class Members(NamedTuple):
+    """Those of an organization, or of one of its teams."""
+
     organization: str
     team: str = ""
 

@@ -1,6 +1,7 @@
 """What the pages share: Jinja, in which others' text stays text, and a chart by month."""
 
 from collections.abc import Iterable, Mapping
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ class Bar(NamedTuple):
 def bars(counts: Mapping[str, int | None], short_months: Iterable[str]) -> list[Bar]:
     """A count of None is unknown, and that of a short month is a lower bound."""
     short, top = set(short_months), max(filter(None, counts.values()), default=1)
-    step = -(-len(counts) // _MOST_LABELS)
+    step = ceil(len(counts) / _MOST_LABELS)
     return [
         Bar(
             month,

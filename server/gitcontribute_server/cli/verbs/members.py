@@ -5,7 +5,7 @@ import typer
 from gitcontribute_server.cli import options, output
 from gitcontribute_server.cli.connection import Connection
 from gitcontribute_server.cli.exits import CommandError, ExitCode
-from gitcontribute_server.cli.groups import Group, GroupReader
+from gitcontribute_server.cli.groups import GroupReader, named_group
 from gitcontribute_server.cli.output import moment, note
 from gitcontribute_server.model.wording import counted
 
@@ -29,7 +29,7 @@ def members(
     * `gitcontribute members guild/maintainers --csv > maintainers.csv`
     """
     options.one_format(as_json, as_csv)
-    asked = Group.parse(group)
+    asked = named_group(group)
     reader = GroupReader.for_verb(connection, {"at": at, "max_age": max_age, "offline": offline}, syncs=True)
     listing = reader.read([asked])[asked]
     if not listing.coverage:

@@ -103,8 +103,8 @@ def report(
             people = list({person.ref: person for some in found for person in some}.values())
         else:
             people = find_people(client, accounts, snapshot)
-        if not people:
-            raise _nobody(client, selection, connection, snapshot, include_private)
+        for each in () if people else selections:
+            _confirm_nobody_worked(client, each, connection, snapshot, include_private)
         request = {"group_by": _groups(dimensions), **privacy, "snapshot": snapshot}
         tallies, first_pages = zip(
             *(
@@ -212,15 +212,14 @@ def _verdicts(
     }
 
 
-def _nobody(
+def _confirm_nobody_worked(
     client: Client, selection: Selection, connection: Connection, snapshot: SnapshotToken | None, include_private: bool
-) -> CommandError:
-    """Says why a project has no contributors to report on."""
+) -> None:
+    """An empty report says that nobody worked, so it needs the whole period to have been read."""
     sums = client.corpus.summarize_contributions(
         **selection.request(), include_private=include_private, snapshot=snapshot
     )
-    is_whole = note_project_gaps(sums.project_coverage, selection, connection, include_private=include_private)
-    did = "Nobody did any such work" if is_whole else "The corpus has no such work"
-    return CommandError(
-        f"{did} in {listed(selection.project or ())} in {selection.window}, so there is nobody to list."
-    )
+    where = f"in {listed(selection.project or ())} in {selection.window}"
+    if not note_project_gaps(sums.project_coverage, selection, connection, include_private=include_private):
+        raise CommandError(f"The corpus has no such work {where}, so there is nobody to list.")
+    note(f"Nobody did any such work {where}.")
