@@ -169,6 +169,21 @@ def test_a_read_removes_private_work_only_where_it_could_see(hub, client, connec
     assert total(client, owner) == 2
 
 
+def test_a_repository_that_turns_private_unseen_keeps_its_items(hub, client, ada, tool):
+    other = hub.add_repository("acme", "other")
+    hub.contribute(ada, "commit", tool, "2025-02-01", 20)
+    hub.contribute(ada, "issue", hub.add_repository(ada, "own"), "2025-02-01")
+    retracted = hub.contribute(ada, "issue", other, "2025-02-01")
+    before = sync(client).snapshot
+    tool.private = True
+    ada.contributions.remove(retracted)
+    assert verdict(sync(client)) == ("complete", None)
+    assert judged(client, 21) == (21, "yes")
+    assert [change.before.contribution.repository.full_name for change in client.corpus.list_changes(before)] == [
+        "acme/other"
+    ]
+
+
 @pytest.mark.parametrize("again", [YEAR_2025, Q1], ids=["the same period", "another"])
 def test_a_profile_that_turns_private_loses_nothing(hub, client, ada, tool, again):
     hub.contribute(ada, "commit", tool, "2025-02-01", 220)

@@ -28,6 +28,8 @@ def test_queries_are_valid_for_github(hub):
 
     with embedded(github_url=hub.url, github_token=hub.token) as client:
         client.github.sync_actors(["ada", guild.node_id], **everything)
+        ada.contributions.pop()
+        client.github.sync_actors(["ada"], **everything)
         client.github.sync_actors(["ada"], organization_node_id=guild.node_id, **everything)
         assert client.github.sync_projects(["league", "league/core"]).results[0].status == "complete"
         hub.projects.commit(core := hub.projects.find("league/core"), ada, co_authors=[None] * 100)

@@ -21,6 +21,7 @@ from gitcontribute_server.github.transport import Transport
 from gitcontribute_server.model.readings import CachedPages, Findings, Sighting
 from gitcontribute_server.model.refs import Ref, parse_ref
 from gitcontribute_server.model.shortfalls import Gone, Shortfall
+from gitcontribute_server.sync.absent_repositories import AbsentRepositories
 from gitcontribute_server.sync.batcher import Batcher, Capacity
 from gitcontribute_server.sync.plan import Plan, means_nobody, next_ref
 from gitcontribute_server.sync.reads import FacetReader, FacetResult, has_rest, outcome_of
@@ -60,11 +61,13 @@ class SyncCall:
     def __init__(self, corpus: Corpus, transport: Transport, budget: Budget, capacity: Capacity) -> None:
         self._corpus, self._transport, self._budget = corpus, transport, budget
         self._batcher = Batcher(transport, budget, capacity)
+        self._absent = AbsentRepositories(corpus, transport, budget)
         self._displaced: list[pb.Actor] = []
         self._organization: tuple[Sighting, int] | None = None
 
     def close(self) -> None:
         self._batcher.close()
+        self._absent.close()
 
     async def sync_actors(self, texts: Sequence[str], plan: Plan) -> pb.SyncActorsResponse:
         """Every pass of a plan, one after another."""
@@ -89,7 +92,7 @@ class SyncCall:
         """One pass of a plan. `wanted` says which of its facets to read of each ref."""
         refs = {text: parse_ref(text) for text in wanted}
         await asyncio.to_thread(self._corpus.check_host, self._transport.endpoints.host)
-        reads = FacetReader(plan, self._transport.access, await self._transport.clock())
+        reads = FacetReader(plan, self._transport.access, await self._transport.clock(), self._absent)
         if plan.organization and reads.access.has_token and not plan.public_only:
             self._organization = self._organization or await self._find_organization(plan.organization)
             reads.organization, reads.organization_id = self._organization

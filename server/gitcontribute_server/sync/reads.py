@@ -12,6 +12,7 @@ from gitcontribute_server.model import facets, times
 from gitcontribute_server.model.readings import Reading, Sighting, Tick
 from gitcontribute_server.model.shortfalls import RETRYABLE, Forbidden, Gone, OtherKind, Shortfall, Unsupported
 from gitcontribute_server.model.wording import label
+from gitcontribute_server.sync.absent_repositories import AbsentRepositories
 from gitcontribute_server.sync.plan import Plan
 from gitcontribute_server.sync.subject import Subject
 
@@ -59,6 +60,7 @@ class FacetReader:
     plan: Plan
     access: Access
     began: Tick
+    absent: AbsentRepositories
     organization: Sighting | None = None
     organization_id: int = GLOBAL
     advice: dict[str, None] = field(default_factory=dict)
@@ -90,6 +92,8 @@ class FacetReader:
         elif read.facet == pb.FACET_CONTRIBUTIONS and self.plan.span:
             scope = self.organization.node_id if self.organization else None
             await contributions.by_graphql(subject, read, self.plan.span, scope, bounds, self.access)
+            if read.reading and not read.shortfall and (known := subject.known) and not subject.is_someone_else:
+                await self.absent.name_those_still_public(read.reading, known.id, self.organization_id, self.plan.span)
         elif (entry := facets.SETS[read.facet]).needs_proof:
             if (await subject.identify()).kind not in entry.kinds:
                 raise OtherKind

@@ -13,10 +13,19 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.actors import load_actors
 from gitcontribute_server.corpus.read.view import View
-from gitcontribute_server.corpus.schema import facet_heads, forgotten, observations, payloads
+from gitcontribute_server.corpus.schema import (
+    facet_heads,
+    forgotten,
+    is_open,
+    item_versions,
+    observations,
+    payloads,
+    repository_versions,
+)
 from gitcontribute_server.corpus.sql import Query, number, one_of, string
 from gitcontribute_server.model.readings import CachedPages
 from gitcontribute_server.model.refs import Ref
+from gitcontribute_server.model.times import DAY, Span
 
 _head, _observation = facet_heads.c, observations.c
 _HELD = observations.join(facet_heads, and_(_head.actor_id == _observation.actor_id, _head.held_id == _observation.id))
@@ -31,6 +40,22 @@ _CACHED = Query(
     select(payloads.c.body, _head.etags)
     .select_from(_HELD.join(payloads, payloads.c.id == _observation.payload_id))
     .where(_head.actor_id == number("actor"), _head.facet == number("facet"), _head.etags != "[]")
+)
+_item, _repository = item_versions.c, repository_versions.c
+_WORKED_IN = Query(
+    select(_item.repository_id)
+    .distinct()
+    .where(
+        _item.actor_id == number("actor"),
+        _item.organization_id == number("organization"),
+        _item.occurred_at.between(number("start"), number("end")),
+        is_open(item_versions),
+    )
+)
+_REPOSITORIES = Query(
+    select(*_repository["database_id", "node_id", "is_private"]).where(
+        one_of(_repository.database_id, "ids"), is_open(repository_versions)
+    )
 )
 _FORGOTTEN = Query(select(forgotten.c.digest).where(forgotten.c.digest == string("digest")))
 
@@ -59,6 +84,14 @@ def recall(view: View, refs: Sequence[Ref], since: int | None) -> dict[Ref, Know
 def cached_pages(view: View, actor_id: int, facet: int) -> CachedPages | None:
     rows = view.rows(_CACHED, actor=actor_id, facet=facet)
     return CachedPages(zlib.decompress(rows[0][0]), json.loads(rows[0][1])) if rows else None
+
+
+def public_repositories_worked_in(view: View, actor_id: int, organization_id: int, span: Span) -> dict[int, str]:
+    """The node ID of each, by its numeric ID. A commit's time is a label, so the span begins a day earlier."""
+    worked_in = view.rows(_WORKED_IN, actor=actor_id, organization=organization_id, start=span[0] - DAY, end=span[1])
+    rows = view.rows(_REPOSITORIES, ids=[database_id for (database_id,) in worked_in]) if worked_in else []
+    private = {database_id for database_id, _, is_private in rows if is_private}
+    return {database_id: node_id for database_id, node_id, _ in rows if node_id and database_id not in private}
 
 
 def is_forgotten(view: View, identity: int | str) -> bool:

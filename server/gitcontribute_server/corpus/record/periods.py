@@ -3,31 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import select
-
 from gitcontribute_server.corpus.schema import (
     GLOBAL,
     PERIOD_TOTALS,
     day_versions,
-    is_open,
     item_versions,
     period_versions,
-    repository_versions,
     total_versions,
 )
-from gitcontribute_server.corpus.sql import Query, one_of
 from gitcontribute_server.corpus.write import Record, Write
 from gitcontribute_server.model import times
 from gitcontribute_server.model.commit_days import counted_at
 from gitcontribute_server.model.readings import Item, Reading, commit_key
 from gitcontribute_server.model.times import Span
-
-_repository = repository_versions.c
-_PRIVATE = Query(
-    select(_repository.database_id).where(
-        one_of(_repository.database_id, "ids"), _repository.is_private == 1, is_open(repository_versions)
-    )
-)
 
 
 def record_period(write: Write, actor_id: int, organization_id: int, observation_id: int, reading: Reading) -> None:
@@ -96,7 +84,7 @@ def _period_row(observation_id: int, reading: Reading) -> dict[str, Any]:
 
 
 def _record_items(write: Write, scope: Record, periods: list[dict[str, Any]], reading: Reading) -> set[int]:
-    """Returns the private repositories whose items stay although the read did not list them."""
+    """Returns the repositories whose items stay although the read did not list them."""
     observation = reading.observation
     later = [period for period in periods if period["sequence"] > observation.observation_sequence]
     overruled = [_span(period) for period in later if period["complete"]]
@@ -120,7 +108,8 @@ def _record_items(write: Write, scope: Record, periods: list[dict[str, Any]], re
     if not observation.complete or (reading.period and reading.period.possibly_private):
         return set()
     absent = {key for key, row in held.items() if key not in seen and times.within(_counted_at(row), mine)}
-    unseen = _unseen_private_repositories(write, {held[key]["repository_id"] for key in absent}, reading)
+    # No scope or viewer proves that a read could see into a repository. Only its naming that one does.
+    unseen = {held[key]["repository_id"] for key in absent} - {each.database_id for each in reading.repositories}
     absent = {key for key in absent if held[key]["repository_id"] not in unseen}
     latest_reviews = _latest_reviews([*seen.values(), *(row for key, row in held.items() if key not in absent)])
     for row in (held[key] for key in absent):
@@ -128,12 +117,6 @@ def _record_items(write: Write, scope: Record, periods: list[dict[str, Any]], re
         if row["occurred_at"] >= latest_reviews.get(row["pull_request"], times.NO_START):
             write.close(item_versions, row)
     return unseen
-
-
-def _unseen_private_repositories(write: Write, repository_ids: set[int], reading: Reading) -> set[int]:
-    """No scope or viewer proves that a read could see into a private repository. Only its naming that one does."""
-    unnamed = repository_ids - {repository.database_id for repository in reading.repositories}
-    return {database_id for (database_id,) in write.session.rows(_PRIVATE, ids=list(unnamed))} if unnamed else set()
 
 
 def _counted_at(item: Record) -> int:
