@@ -77,6 +77,19 @@ def test_an_account_that_lost_its_login_to_the_one_synced_stays_hidden(hub, hush
     assert logins(owner) - logins(keyless) >= {"hush-renamed"}
 
 
+@pytest.mark.parametrize("scopes", [["read:user"], []], ids=["by GraphQL", "by REST"])
+@pytest.mark.parametrize(("viewer", "is_public"), [("boss_corp", False), ("outsider", True)])
+def test_a_managed_account_is_not_public(hub, serve, client_of, scopes, viewer, is_public):
+    hub.add_user("ada_corp")
+    owner = client_of(serve(github_token=hub.add_token(hub.add_user(viewer), scopes=scopes)))
+    public = owner.public_only()
+    assert only(public.github.sync_users(["ada_corp"])).status == ("complete" if is_public else "not_found")
+    assert only(owner.github.sync_users(["ada_corp"])).status == "complete"
+    assert logins(owner) == {"ada_corp"}
+    assert logins(public) == ({"ada_corp"} if is_public else set())
+    assert any(b"ada_corp" in piece.data for piece in owner.corpus.export()) == is_public
+
+
 def test_the_jobs_of_others_do_not_exist(owner, keyless):
     theirs = finished(owner, owner.github.start_job(["ada"], request_id="nightly").job)
     own = finished(keyless, keyless.github.start_job(["guild"], request_id="nightly").job)

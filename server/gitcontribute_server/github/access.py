@@ -28,6 +28,13 @@ class Access:
         """Whether the token is known to be a person's, and not an app's."""
         return self.viewer is not None and not self.viewer.endswith("[bot]")
 
+    def may_be_managed(self, login: str) -> bool:
+        """Whether the account may be one that GitHub shows only within its enterprise.
+
+        A managed account's login has an underscore. A person whose own has none is outside every such enterprise.
+        """
+        return "_" in login and self.has_token and (not self.is_person or "_" in (self.viewer or ""))
+
     @property
     def grant(self) -> str:
         """Equal for two reads only if they could see the same. A classic token can be replaced by its like."""

@@ -136,10 +136,12 @@ class SyncCall:
         known = await asyncio.to_thread(look_up)
         strangers = [ref for ref in dict.fromkeys(refs) if ref.pinned_login and ref not in known]
         met = dict(zip(strangers, await asyncio.gather(*map(self._with_node_id, strangers)), strict=True))
-        return {ref: self._subject(met.get(ref, ref), known.get(ref)) for ref in refs}
+        return {ref: self._subject(met.get(ref, ref), known.get(ref), public_only) for ref in refs}
 
-    def _subject(self, ref: Ref, known: recall.Known | None) -> Subject:
-        return Subject(ref, known, self._transport, self._budget, self._batcher, self._cached_pages)
+    def _subject(self, ref: Ref, known: recall.Known | None, public_only: bool = False) -> Subject:
+        return Subject(
+            ref, known, self._transport, self._budget, self._batcher, self._cached_pages, public_only=public_only
+        )
 
     async def _with_node_id(self, pinned: Ref) -> Ref:
         """GitHub finds numeric IDs at one a request, and logins at 100. So see first if the login still has its ID."""

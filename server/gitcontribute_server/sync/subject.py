@@ -34,13 +34,22 @@ class Subject:
     """The `Account` that readers ask about."""
 
     def __init__(
-        self, ref: Ref, known: Known | None, transport: Transport, budget: Budget, batcher: Batcher, cached: LoadCached
+        self,
+        ref: Ref,
+        known: Known | None,
+        transport: Transport,
+        budget: Budget,
+        batcher: Batcher,
+        cached: LoadCached,
+        *,
+        public_only: bool = False,
     ) -> None:
         self.ref = ref
         self.known = known
         """Whom the ref named until now."""
         self.sightings: list[Sighting] = []
         self.is_gone = False
+        self._public_only = public_only
         self._transport, self._budget, self._batcher, self._load_cached = transport, budget, batcher, cached
         self._database_id, self._node_id = ref.database_id, ref.node_id
         self._is_bot = (ref.login or "").endswith("[bot]")
@@ -144,6 +153,9 @@ class Subject:
                 raise OtherKind
             seen = payloads.Seen(response.tick.sequence)
             found = None if response.status == 404 else payloads.account(response.body, seen)
+            if found and self._transport.access.may_be_managed(found.login) and not self._transport.access.viewer_asked:
+                with suppress(Forbidden, Unsupported):  # only GraphQL's answers say whose token it is
+                    await self._batcher.ask(Question(Target(found.login, False), IDENTITY))
             if self._accept(found, response.tick, by_id=by_id):
                 return response
         raise Gone
@@ -162,6 +174,11 @@ class Subject:
             raise BadResponse("GitHub answered with another account than the one asked for.")
         if is_pinned and not by_id and not self._is_pinned_to(found):
             return False
+        if self._transport.access.may_be_managed(found.login):
+            if self._public_only:  # as GitHub answers an outsider
+                self.is_gone = True
+                raise Gone
+            found = replace(found, public=False)
         self._database_id, self._node_id = found.database_id or self._database_id, found.node_id or self._node_id
         self._is_bot = found.kind == pb.ACTOR_KIND_BOT
         if trust_login:
