@@ -167,6 +167,24 @@ def test_a_roll_that_lacks_a_forgotten_member_says_so_until_they_are_excepted(hu
     assert client.corpus.list_members("guild").forgotten == 1
 
 
+@pytest.mark.parametrize("forgets_first", [False, True])
+def test_a_roll_of_everyone_says_that_it_lacks_a_forgotten_author(hub, client, roll, tool, forgets_first):
+    outsider, idle = (f"github:id:{hub.account(login).id}" for login in ("outsider", "cy"))
+    hub.projects.open_issue(hub.add_repository("guild", "site"), "bob", "2025-05-01")
+    if not forgets_first:
+        sync(client)
+    client.corpus.forget_actors([outsider, idle])
+    if forgets_first:
+        sync(client)
+    before = roll(people="everyone", except_people=idle).people_gaps
+    client.github.sync_projects("guild", **YEAR_2025, full=True)
+
+    assert [gap.partition(" cannot")[0] for gap in before] == ["1 author in the projects"]
+    assert roll(people="everyone").people_gaps == before
+    assert roll(people="everyone", except_people=outsider).people_complete
+    assert roll(people="everyone", projects="guild/site").people_complete
+
+
 def test_private_work_counts_only_when_asked_for(hub, client, roll, tool):
     vault = hub.add_repository("guild", "vault", private=True)
     for _ in range(2):

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Table, and_, exists, null, or_, select, un
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import words
 from gitcontribute_server.corpus.history.deleting import TABLES, Deletion, delete_rows
+from gitcontribute_server.corpus.projects.forgotten_authors import note_before_erasing
 from gitcontribute_server.corpus.projects.schema import project_lists, project_repositories
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import (
@@ -107,6 +108,8 @@ def erase_rows(view: View, ids: Collection[int], *, dry_run: bool) -> list[pb.De
     values["payloads"] = list({payload for payload, _ in uses if payload} - kept)
     values["repositories"] = [database_id for (database_id,) in view.rows(_UNMENTIONED_REPOSITORIES, **values)]
 
+    if not dry_run:
+        note_before_erasing(view, ids, set(values["repositories"]))
     deleted = delete_rows(view, _DELETIONS, dry_run=dry_run, **values)
     for unlink in () if dry_run else _UNLINK_MENTIONS:
         view.run(unlink, **values)

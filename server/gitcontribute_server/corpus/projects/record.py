@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.projects.audiences import public_facts, with_audiences
+from gitcontribute_server.corpus.projects.forgotten_authors import note_left_out
 from gitcontribute_server.corpus.projects.schema import (
     UNATTRIBUTED,
     project_items,
@@ -96,6 +97,8 @@ class _ItemRecorder:
 
     def __init__(self, write: Write, identities: Identities, update: RepositoryUpdate, tally: Counter[str]) -> None:
         self._write, self._identities, self._update, self._tally = write, identities, update, tally
+        self._audience = VIEWER_READERS if update.is_private else EVERYONE
+        self._forgotten: set[str] = set()
 
     def record(self) -> None:
         findings = self._update.findings
@@ -109,6 +112,8 @@ class _ItemRecorder:
                 self._record_marked(mark, items)
         for kinds, (start, end), mark in findings.sweeps:
             self._replace(self._rows(_UNMARKED, kinds=list(kinds), start=start, end=end, mark=mark), [], mark)
+        if self._forgotten:
+            note_left_out(self._write, self._update.repository_id, self._audience, self._forgotten)
 
     def _record_threads(self) -> None:
         threads = self._update.findings.threads
@@ -141,7 +146,7 @@ class _ItemRecorder:
                 if (row := same.pop())[2] != mark:
                     remarked.append({"id": row[0], "mark": mark})
             else:
-                self._add(facts, VIEWER_READERS if is_private else EVERYONE, mark)
+                self._add(facts, self._audience, mark)
                 self._tally["added"] += 1
         self._write.amend(project_items, "id", remarked)
         for row in (row for rows in unmatched.values() for row in rows):
@@ -157,6 +162,8 @@ class _ItemRecorder:
                 yield UNATTRIBUTED, *item[1:]
             elif author := self._identities.find(item.author):
                 yield author.id, *item[1:]
+            else:
+                self._forgotten.add(self._identities.tombstone(item.author))
 
     def _add(self, facts: Row, audience: int, mark: int) -> None:
         occurred_at = facts[_OCCURRED_AT]

@@ -73,6 +73,14 @@ project_reads = versioned_table(
 )
 """When a repository's latest whole read began. `reason` is why a later one fell short, or 0."""
 
+project_forgotten_authors = versioned_table(
+    "project_forgotten_authors",
+    *integers("repository_id", "audience"),
+    *texts("digest"),
+    key="repository_id audience digest until",
+)
+"""The tombstone of each forgotten account that had worked in a repository. It does not say what, or when."""
+
 project_progress = plain_table(
     "project_progress", *integers("repository_id", "version"), blob("state"), key="repository_id", clustered=False
 )

@@ -58,7 +58,7 @@ class ProjectSelection(ItemSelection):
         matches = names.resolve(view, request.actors)
         self.coverage = list(actor_coverage(view, request.actors, matches, self.of_anyone, window))
 
-        repositories = {each for project in projects for each in project.left_at}
+        self.repository_ids = repositories = {each for project in projects for each in project.left_at}
         kept = {
             each
             for project in projects

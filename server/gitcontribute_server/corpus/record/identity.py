@@ -88,6 +88,9 @@ class Identities:
         # Two numeric IDs are two accounts, whatever else they share.
         return None if state and sighting.database_id and state.facts.HasField("database_id") else state
 
+    def tombstone(self, sighting: Sighting) -> str:
+        return self._tokens.tombstone(sighting.identity)
+
     def disguise(self, text: str) -> str:
         """A keyed hash, to compare in place of a name that must not be stored."""
         return self._tokens.tombstone(text)[:16]
@@ -123,11 +126,11 @@ class Identities:
             self._actors[actor_id] = ActorState(
                 actor_id, actor, sequence, audience, updated_at, (audience, updated_at, facts)
             )
-        strangers = {self._tokens.tombstone(s.identity) for s in sightings if not self.find(s)}
+        strangers = {self.tombstone(s) for s in sightings if not self.find(s)}
         self._forgotten.update(digest for (digest,) in rows(_FORGOTTEN, digests=list(strangers)))
 
     def _create(self, sighting: Sighting) -> ActorState | None:
-        if self._forgotten and self._tokens.tombstone(sighting.identity) in self._forgotten:
+        if self._forgotten and self.tombstone(sighting) in self._forgotten:
             return None
         state = ActorState(self._write.new_id(), pb.Actor())
         self._actors[state.id] = state

@@ -1,12 +1,12 @@
 """One person's count in one test, and the verdict that it allows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.model.times import Span
 from gitcontribute_server.service import certainty
-from gitcontribute_server.service.rules.people import Person
+from gitcontribute_server.service.rules.people import Contributors, Person
 
 
 class Count(NamedTuple):
@@ -51,8 +51,8 @@ class Item(NamedTuple):
 class Counter(Protocol):
     """One source's counts for one rule."""
 
-    def contributors(self) -> tuple[Iterable[int], bool]:
-        """The actors who have an item in some test's projects and period, and whether there can be no others."""
+    def contributors(self) -> Contributors:
+        """The actors who have an item in some test's projects and period."""
 
     def last_active(self, people: Sequence[Person]) -> dict[int, int]:
         """By actor."""

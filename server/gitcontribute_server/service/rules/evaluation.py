@@ -64,6 +64,7 @@ def _roll(finder: Finder, rule: pb.Rule, included: Exceptions, excluded: Excepti
     for group, _ in included:
         roll.shortfalls += group.shortfalls
         roll.forgotten |= group.forgotten
+        roll.forgotten_authors |= group.forgotten_authors
         for person in group.people.values():
             roll.add(person)
     # An excluded login that names nobody may be misspelt, and whom it means would then get the vote. So it gets a row.
@@ -75,11 +76,13 @@ def _roll(finder: Finder, rule: pb.Rule, included: Exceptions, excluded: Excepti
     roll.people = {key: person for key, person in roll.people.items() if not is_left_out(person)}
     roll.shortfalls += doubts
     excepted = finder.forgotten_among(rule.except_people)
+    missing = [f"{counted(n, 'member')} of {group}" for group, n in roll.forgotten.items() if n > len(excepted)]
+    if authors := roll.forgotten_authors - excepted:
+        missing.append(f"{counted(len(authors), 'author')} in the projects")
     roll.shortfalls += (
-        f"{counted(count, 'member')} of {group} cannot be judged, having been forgotten. "
+        f"{who} cannot be judged, having been forgotten. "
         "To go on without them, add each one's github:id:NUMBER to except_people."
-        for group, count in roll.forgotten.items()
-        if count > excepted
+        for who in missing
     )
     return roll
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from gitcontribute import InvalidRefError
 from gitcontribute import v1 as pb
@@ -40,6 +41,14 @@ class Person:
         return self.actor_id if self.actor else parse_ref(self.refs[0]).identity
 
 
+class Contributors(NamedTuple):
+    actor_ids: Iterable[int]
+    is_covered: bool
+    """Whether no gap could hide others."""
+    forgotten: set[str]
+    """The tombstones of those who worked in the projects at any time, and were forgotten."""
+
+
 @dataclass
 class Group:
     people: dict[Key, Person] = field(default_factory=dict)
@@ -49,6 +58,8 @@ class Group:
     """The holders of its logins that changed hands: it may mean any of them."""
     forgotten: dict[str, int] = field(default_factory=dict)
     """For each organization or team in it that has such members, how many are missing because they were forgotten."""
+    forgotten_authors: set[str] = field(default_factory=set)
+    """The tombstones of those whom `everyone` may lack."""
 
     def add(self, person: Person) -> None:
         first = self.people.setdefault(person.key, Person(person.actor_id, person.actor))
@@ -60,9 +71,7 @@ class Group:
 
 
 class Finder:
-    """`contributors` gives the actors who have an item, and whether there can be no others."""
-
-    def __init__(self, view: View, contributors: Callable[[], tuple[Iterable[int], bool]]) -> None:
+    def __init__(self, view: View, contributors: Callable[[], Contributors]) -> None:
         self._view = view
         self._contributors = contributors
 
@@ -87,10 +96,10 @@ class Finder:
 
         return is_left_out, group.shortfalls
 
-    def forgotten_among(self, texts: Sequence[str]) -> int:
-        """How many accounts that were forgotten the texts name by ID."""
+    def forgotten_among(self, texts: Sequence[str]) -> set[str]:
+        """The tombstones of the forgotten accounts that the texts name by ID."""
         ids = {parse_ref(text).database_id for text in texts if text.strip().lower().startswith("github:id:")}
-        return sum(is_forgotten(self._view, each) for each in ids if each)
+        return {self._view.tokens.tombstone(each) for each in ids if each and is_forgotten(self._view, each)}
 
     def _named(self, refs: Sequence[str], candidates: set[int]) -> list[Person]:
         matches = names.resolve(self._view, refs)
@@ -110,9 +119,9 @@ class Finder:
                 why = _WHY_SHORT.get(coverage.status, "were read in part")
                 found.shortfalls.append(f"The members of {group} {why}. {coverage.detail}".strip())
         else:
-            contributors, is_all = self._contributors()
-            actor_ids = list(contributors)
-            if not is_all:
+            contributors = self._contributors()
+            actor_ids, found.forgotten_authors = list(contributors.actor_ids), contributors.forgotten
+            if not contributors.is_covered:
                 found.shortfalls.append("The projects have gaps, in which more people may have worked.")
         actors = names.summaries(self._view, actor_ids)
         people = (Person(each, actor, concealed=each in concealed) for each, actor in actors.items())

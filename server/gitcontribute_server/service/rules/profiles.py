@@ -1,7 +1,7 @@
 """Counts for a rule from the contributions that were read from profiles."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import batched
 from typing import Any
 
@@ -14,7 +14,7 @@ from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.model import times
 from gitcontribute_server.service.rules.checking import shared_filters
 from gitcontribute_server.service.rules.counts import Count, Item, count_of
-from gitcontribute_server.service.rules.people import Person
+from gitcontribute_server.service.rules.people import Contributors, Person
 
 _AT_ONCE = 1000
 
@@ -40,7 +40,7 @@ class ProfileCounter:
             for actor_id, _, last_at in all_sums(self._view, asked, (pb.CONTRIBUTION_GROUP_ACTOR,))
         }
 
-    def contributors(self) -> tuple[Iterable[int], bool]:
+    def contributors(self) -> Contributors:
         raise InvalidArgumentError("`everyone` stands for the people of projects, and the rule has none.")
 
     def describe(self, response: pb.EvaluateRuleResponse) -> None:

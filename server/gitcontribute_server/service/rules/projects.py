@@ -1,17 +1,18 @@
 """Counts for a rule from what was read of its projects' repositories."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.projects import measures
+from gitcontribute_server.corpus.projects.forgotten_authors import forgotten_in
 from gitcontribute_server.corpus.projects.selection import ProjectSelection
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.model import times
 from gitcontribute_server.service.rules.checking import ACTS, shared_filters
 from gitcontribute_server.service.rules.counts import Count, Item, count_of
-from gitcontribute_server.service.rules.people import Person
+from gitcontribute_server.service.rules.people import Contributors, Person
 
 
 class ProjectCounter:
@@ -43,10 +44,12 @@ class ProjectCounter:
         refs = [person.ref for person in people]
         return measures.latest_times(self._selection(projects=self._projects, actors=refs, kinds=ACTS)) if refs else {}
 
-    def contributors(self) -> tuple[Iterable[int], bool]:
+    def contributors(self) -> Contributors:
         selections = [self._selection(projects=t.projects, start=t.start, end=t.end) for t in self._rule.tests]
         found = {actor_id for asked in selections for actor_id, _ in measures.measured(asked, pb.RuleTest())}
-        return found, all(asked.of_anyone.status == pb.COVERAGE_STATUS_COMPLETE for asked in selections)
+        is_covered = all(asked.of_anyone.status == pb.COVERAGE_STATUS_COMPLETE for asked in selections)
+        forgotten = {each for asked in selections for each in forgotten_in(asked.view, asked.repository_ids)}
+        return Contributors(found, is_covered, forgotten)
 
     def describe(self, response: pb.EvaluateRuleResponse) -> None:
         tests = self._rule.tests

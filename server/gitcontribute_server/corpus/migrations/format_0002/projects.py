@@ -35,4 +35,9 @@ def upgrade() -> None:
     create_table(
         "project_reads", "repository_id audience until reason observed_at? since", key="repository_id audience until"
     )
+    create_table(
+        "project_forgotten_authors",
+        "repository_id audience digest:text until since",
+        key="repository_id audience digest until",
+    )
     create_table("project_progress", "repository_id version state:bytes", key="repository_id", clustered=False)
