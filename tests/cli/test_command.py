@@ -1,5 +1,6 @@
 """What every verb shares."""
 
+import re
 import subprocess
 import sys
 
@@ -12,16 +13,17 @@ from gitcontribute_server.runtime.server import Server
 from gitcontribute_server.runtime.settings import Settings
 
 
-def test_help_loads_neither_grpc_nor_the_store():
+def test_help_names_no_python_type_and_loads_neither_grpc_nor_the_store():
     program = """
 import sys
 from gitcontribute_server.cli.app import VERBS, app
-for words in [[], *([verb] for verb in VERBS)]:
+for words in [[], ["jobs", "show"], *([verb] for verb in VERBS)]:
     app([*words, "--help"], standalone_mode=False)
 print("loaded:", sorted({"grpc", "sqlalchemy"} & set(sys.modules)))
 """
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert printed.count("Usage:") == len(VERBS) + 1
+    assert printed.count("Usage:") == len(VERBS) + 2
+    assert not re.findall(r"<[a-z].*>|\{[A-Z]+\}", printed)
     assert printed.endswith("loaded: []\n")
 
 

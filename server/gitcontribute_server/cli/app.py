@@ -9,12 +9,13 @@ from typing import Annotated, Any
 lazy from importlib.metadata import version
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
 
 from gitcontribute_server.cli.accounts import Accounts
 from gitcontribute_server.cli.exits import CommandError, ExitCode
 from gitcontribute_server.cli.groups import GroupReader
 from gitcontribute_server.cli.output import note
+from gitcontribute_server.cli.plain_help import PlainCommand, PlainGroup
 from gitcontribute_server.inputs.errors import InputError
 lazy from gitcontribute import GitContributeError
 
@@ -51,6 +52,7 @@ VERBS = {
 }
 
 app = typer.Typer(
+    cls=PlainGroup,
     no_args_is_help=True,
     rich_markup_mode="markdown",
     pretty_exceptions_enable=False,
@@ -75,7 +77,7 @@ def _root(
     """
 
 
-class _KeepsEveryOption(TyperCommand):
+class _KeepsEveryOption(PlainCommand):
     """Refuses a second value for an option that takes one. Typer would silently keep only the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -160,7 +162,7 @@ for _name, _panel in VERBS.items():
     _module = import_module(f"gitcontribute_server.cli.verbs.{_name}")
     _reads_github = _panel == "Read from GitHub"
     if hasattr(_module, "SUBCOMMANDS"):
-        _group = typer.Typer(help=_module.__doc__, no_args_is_help=True)
+        _group = typer.Typer(cls=PlainGroup, help=_module.__doc__, no_args_is_help=True)
         for _word, _verb in _module.SUBCOMMANDS.items():
             _group.command(_word, cls=_KeepsEveryOption)(as_command(_verb, reads_github=_reads_github))
         app.add_typer(_group, name=_name, rich_help_panel=_panel)
