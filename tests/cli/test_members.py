@@ -98,6 +98,9 @@ def test_show_counts_teams_with_their_memberships(cli):
     cli.ok("members guild/core")
 
     assert "6 teams and memberships" in cli.ok("show guild").stdout
+    lines = [line.strip() for line in cli.ok("show guild --facet teams").stdout.splitlines()[3:]]
+    assert len(lines) == 6
+    assert lines == sorted(lines)
 
 
 def test_an_empty_team_never_stands_for_everyone(cli):

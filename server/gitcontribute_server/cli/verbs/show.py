@@ -208,8 +208,11 @@ class FacetSet:
         say(text(label(str(self.coverage.facet)).ljust(26), "bold"), size, *_coverage_words(self.coverage))
         names = [child_name(item) for item in self.items]
         if in_full:
-            for name, item in zip(names, self.items, strict=True):
-                say(f"  {name}", text(child_details(item), "dim"))
+            lines = list(zip(names, map(child_details, self.items), strict=True))
+            if self.coverage.facet == "teams":  # each team, and then its members
+                lines.sort(key=lambda line: line[0].lower().split(": "))
+            for name, details in lines:
+                say(f"  {name}", text(details, "dim"))
         elif names:
             more = (self.total or 0) - len(names)
             say("  ", ", ".join(names), f" and {more:,} more" if more else "")
