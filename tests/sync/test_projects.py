@@ -164,7 +164,7 @@ def test_a_blocked_repository_is_a_named_gap_and_costs_no_other(client, hub, gui
 
 def test_a_repository_with_answers_of_the_wrong_form_costs_no_other(client, hub, guild):
     def spoil(reply):
-        if hub.requests[-1].path == f"/repositories/{guild.repositories[0].id}/pulls/comments":
+        if isinstance(reply.body, list) and "/guild/core/pulls/" in str(reply.body):
             reply.body = {"not": "a list"}
 
     hub.default_step = hub.rewrite(spoil)
@@ -344,3 +344,56 @@ def test_a_commit_with_over_a_hundred_authors_credits_each_once(client, hub):
     sync(client, "author0")
 
     assert Counter(item[0] for item in served(client, "author0").elements()) == {"commit": 1, "co_authored_commit": 104}
+
+
+@pytest.fixture
+def reviewed(hub):
+    """A repository with 30 review comments, on as many days."""
+    engine = hub.add_repository(ada := hub.add_user("ada"), "engine")
+    pull_request = hub.projects.open_pull_request(engine, ada, "2024-12-01")
+    for day in range(1, 31):
+        hub.projects.review(pull_request, ada, f"2025-03-{day:02}", comments=1)
+    return engine
+
+
+def test_review_comments_are_read_in_shorter_pages_where_long_ones_time_out(client, hub, reviewed):
+    hub.heavy_page = 20
+
+    assert verdict(sync(client, "ada")) == ("complete", None)
+    assert_exact(client, hub, "ada")
+
+
+@pytest.mark.parametrize("length", [0, 7])
+def test_a_short_page_of_review_comments_is_not_the_last_if_it_links_to_more(client, hub, reviewed, length):
+    def shorten(reply):
+        if isinstance(reply.body, list) and not whole:
+            whole.extend(reply.body)
+            reply.body, reply.headers["link"] = whole[:length], f'<{hub.url}/more>; rel="next"'
+        elif isinstance(reply.body, list) and not reply.body:
+            reply.body = whole[length:]
+
+    whole = []
+    hub.default_step = hub.rewrite(shorten)
+
+    assert verdict(sync(client, "ada")) == ("complete", None)
+    assert_exact(client, hub, "ada")
+
+
+@pytest.mark.parametrize("name", ["issues", "commitComments"])
+def test_an_empty_page_is_not_the_last_if_it_has_a_cursor(client, hub, monkeypatch, name):
+    use_short_pages(monkeypatch, 2)
+    engine = hub.add_repository(ada := hub.add_user("ada"), "engine")
+    commit = hub.projects.commit(engine, ada, "2024-01-01")
+    for day in range(1, 7):
+        hub.projects.open_issue(engine, ada, f"2025-03-0{day}")
+        hub.projects.comment(commit, ada, f"2025-03-0{day}")
+
+    def hide_the_newest_two(reply):
+        for answer in reply.body.get("data", {}).values() if isinstance(reply.body, dict) else ():
+            if "pageInfo" in (page := answer.get(name, {})):
+                page["nodes"] = [node for node in page["nodes"] if node["createdAt"] < "2025-03-05"]
+
+    hub.default_step = hub.rewrite(hide_the_newest_two)
+
+    sync(client, "ada")
+    assert_exact(client, hub, "ada", **between("2025-01-01", "2025-03-05"))

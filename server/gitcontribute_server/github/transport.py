@@ -12,7 +12,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any, get_args
 
 import httpx
-from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_random_exponential
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait_random_exponential
 
 from gitcontribute import GitHubTokenRejectedError, GitHubUnreachableError, InvalidArgumentError
 from gitcontribute import v1 as pb
@@ -27,6 +27,8 @@ from gitcontribute_server.model.readings import Tick
 from gitcontribute_server.model.shortfalls import BadResponse, Forbidden, Glitch, Shortfall
 
 ATTEMPTS = 7
+HEAVY_ATTEMPTS = 3
+"""GitHub answers 502 both to a heavy request and at random, so a quick one is believed only when it repeats."""
 BACKOFF = wait_random_exponential(multiplier=0.1, max=5)
 REJECTION_WAITS = (0.2, 0.8, 2.0, 3.0)
 """The waits after each 401. A valid token gets a stray one, and a new installation token gets them for some seconds."""
@@ -98,13 +100,32 @@ class Transport:
         await self._http.aclose()
 
     async def get(
-        self, budget: Budget, path: str, params: dict[str, Any], etag: str | None = None, *, also: Collection[int] = ()
+        self,
+        budget: Budget,
+        path: str,
+        params: dict[str, Any],
+        etag: str | None = None,
+        *,
+        also: Collection[int] = (),
+        can_shrink: bool = False,
     ) -> Response:
-        """A 200, 304, 404, 422 or a status in `also`, after as many tries as glitches call for."""
+        """A 200, 304, 404, 422 or a status in `also`, after as many tries as glitches call for.
+
+        A caller who `can_shrink` the page gets the glitch as soon as the page seems too heavy.
+        """
+        heavy_failures = 0
+
+        def is_worth_repeating(error: BaseException) -> bool:
+            nonlocal heavy_failures
+            if not isinstance(error, Glitch):
+                return False
+            heavy_failures += error.maybe_too_heavy
+            return not (can_shrink and (error.timed_out or heavy_failures >= HEAVY_ATTEMPTS))
+
         resource: Resource = "search" if path.startswith("/search/") else "core"
         request = {"url": self.endpoints.rest + path, "params": params}
         retrying = AsyncRetrying(
-            retry=retry_if_exception_type(Glitch),
+            retry=retry_if_exception(is_worth_repeating),
             stop=stop_after_attempt(ATTEMPTS),
             wait=BACKOFF,
             after=lambda _: budget.failed(path),

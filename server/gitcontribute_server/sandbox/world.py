@@ -267,7 +267,7 @@ class World:
     app_token_lifetime: float = 3600  # seconds
     rest_cap: int = 30_000  # items after which REST's lists of issues, comments and events end
     since_is_inclusive: bool = True  # whether `since` in those lists takes in its own second
-    heavy_page: int | None = None  # longer pages of repositories, threads and commits time out
+    heavy_page: int | None = None  # longer pages of repositories, threads, commits and REST's comments time out
     thread_cursors: Literal["key", "offset"] = "key"  # what a cursor of a list of threads holds
 
     def __post_init__(self) -> None:

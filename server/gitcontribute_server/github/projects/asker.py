@@ -13,7 +13,7 @@ from gitcontribute import v1 as pb
 from gitcontribute_server.github.budget import Budget
 from gitcontribute_server.github.graphql import TOO_HEAVY
 from gitcontribute_server.github.limits import MAX_IN_FLIGHT
-from gitcontribute_server.github.transport import ATTEMPTS, Response, Transport
+from gitcontribute_server.github.transport import ATTEMPTS, HEAVY_ATTEMPTS, Response, Transport
 from gitcontribute_server.model import payloads, times
 from gitcontribute_server.model.projects import explain_gap
 from gitcontribute_server.model.readings import Tick
@@ -130,6 +130,8 @@ class Asker:
         self.transport, self.budget = transport, budget
         self.clock_lead = 0
         """By how many microseconds our clock was last seen to be ahead of GitHub's."""
+        self.rest_page_size = 100
+        """Lowered when GitHub answers a shorter page after it failed on this."""
         self._sizes = sizes
         self._pause_at = pause_at
         self._queue: deque[_Pending] = deque()
@@ -144,12 +146,13 @@ class Asker:
             self._senders.add(asyncio.create_task(self._send_all()))
         return await pending.answer
 
-    async def get(self, path: str, params: dict[str, Any], *, is_follow_up: bool) -> Response:
+    async def get(self, path: str, params: dict[str, Any], *, is_follow_up: bool, can_shrink: bool) -> Response:
         """A REST page, or a 451. These take only some of the credential's slots, which leaves the rest to GraphQL."""
         async with self._rest_slots:
             if not is_follow_up:
                 self._check_time()
-            return await self._until_call_ends(self.transport.get(self.budget, path, params, also=(451,)))
+            request = self.transport.get(self.budget, path, params, also=(451,), can_shrink=can_shrink)
+            return await self._until_call_ends(request)
 
     async def _until_call_ends(self, request: Awaitable[Response]) -> Response:
         """A page can take GitHub ten seconds. A caller who has left, as with Ctrl-C, must not wait for it."""
@@ -277,11 +280,10 @@ def _fail(pending: _Pending, error: Exception) -> None:
 
 
 def _is_too_heavy(pending: _Pending, failure: Glitch | TooHeavy, *, is_alone: bool) -> bool:
-    """GitHub answers 502 both to a heavy query and at random, so a quick one is believed only when it repeats."""
     if isinstance(failure, TooHeavy):
         return True
     pending.heavy_failures += failure.maybe_too_heavy and is_alone
-    return is_alone and (failure.timed_out or pending.heavy_failures >= 3)
+    return is_alone and (failure.timed_out or pending.heavy_failures >= HEAVY_ATTEMPTS)
 
 
 def _query(batch: list[_Pending]) -> tuple[str, dict[str, Any]]:

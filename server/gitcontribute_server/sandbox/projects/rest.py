@@ -92,6 +92,8 @@ class ProjectCall(Call):
         size, number = self.paging()
         if size * (number - 1) >= self.world.rest_cap:
             return rest_error(422, "In order to keep the API fast for everyone, pagination is limited.")
+        if min(size, len(items) - size * (number - 1)) > (self.world.heavy_page or size):
+            return rest_error(502, "Server Error")
         return self.page(path, items[: self.world.rest_cap], show)
 
     def author(self, record: Record) -> Json | None:

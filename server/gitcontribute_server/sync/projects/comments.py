@@ -26,7 +26,7 @@ async def walk_commit_comments(state: RepositoryState, recorder: Recorder) -> No
     while walk := stream.walk:
         size = walk.total if walk.cursor or walk.unread else min(walk.total, _FIRST_PAGE_OF_REFRESH)
         items, walk.cursor = await list_commit_comments(state.source, walk.cursor, size) if size else ([], None)
-        is_last = not walk.cursor or not items or items[0].occurred_at < stream.bottom(walk)
+        is_last = not walk.cursor or any(item.occurred_at < stream.bottom(walk) for item in items[:1])
         _take_page(state, stream, walk, pb.CONTRIBUTION_KIND_COMMIT_COMMENT, items, is_last=is_last)
         await recorder.advanced(state, len(items))
 

@@ -75,7 +75,7 @@ class ThreadWalker:
             page = await self._next_page(walk)
             wanted = [stub for stub in page.stubs if self._is_wanted(walk, stub)]
             read = await self._read(wanted)
-            ends_round = not (page.next_cursor and page.stubs and page.stubs[-1].updated_at >= bottom)
+            ends_round = not page.next_cursor or any(stub.updated_at < bottom for stub in page.stubs[-1:])
             pages_may_have_shifted = walk.pages > 0 and (not walk.is_catching_up or walk.found_more or bool(read))
             if ends_round and not pages_may_have_shifted and walk.is_census:
                 # Only GitHub's word that a thread is gone removes it, never its absence from a list that was moving.
