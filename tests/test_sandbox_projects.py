@@ -1,14 +1,13 @@
 """The sandbox's repositories behave as GitHub's are known to, seen over plain HTTP."""
 
-import os
 from collections import Counter
-from pathlib import Path
 
 import graphql
 import httpx
 import pytest
 
 from gitcontribute_server.sandbox import MARKER, Changes, Sandbox, add_project, graph, true_items
+from support.github_schema import published_schema
 
 ALL_TIME = ("2000-01-01", "2100-01-01")
 NEWEST_FIRST = "orderBy: {field: UPDATED_AT, direction: DESC}"
@@ -39,10 +38,7 @@ def ask(http, fields, name="guild/core"):
 
 
 def test_the_schema_is_a_subset_of_githubs():
-    path = os.environ.get("GITHUB_GRAPHQL_SCHEMA")
-    if not path:
-        pytest.skip("set GITHUB_GRAPHQL_SCHEMA to schema.graphql of the npm package @octokit/graphql-schema")
-    published = graphql.build_schema(Path(path).read_text(), assume_valid=True)
+    published = published_schema()
     differences = [change.description for change in graphql.find_breaking_changes(graph.schema(), published)]
     assert [one for one in differences if "DatabaseId" not in one] == []
 

@@ -41,7 +41,7 @@ def test_at_takes_a_name_a_time_or_a_token(hub, run, ada):
     assert "It began at" in run("status --at '2020-01-01 10:00 UTC'", 1)
     assert "in the future" in run("status --at 2199", 2)
     assert "day or the month" in run("status --at 03/04/2025", 2)
-    assert "No snapshot is named frist" in run("status --at frist", 1)
+    assert "No snapshot is named frist" in run("status --at frist", 2)
 
 
 def test_names_are_listed_and_removed(run):
@@ -60,7 +60,7 @@ def test_changes_are_shown_as_text_and_without_private_names(hub, run, ada):
         "ada followers 3 0",
         "ada removed from organizations guild -",
         "ada removed from pinned items ada/engine -",
-        f"ada removed from pinned items {hub.account('ada').url.removesuffix('ada')}gist/abc123 -",
+        "ada removed from pinned items gist abc123 -",
         "cabal repository renamed (private) (private)",
     ]
     assert "scheme" not in str(run("changes --since first --json"))

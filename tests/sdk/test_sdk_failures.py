@@ -103,7 +103,8 @@ def test_a_senseless_timeout_is_refused(sdk, timeout):
 
 
 def test_only_calls_that_change_nothing_count_as_reads():
-    reads = {name for name, rpc in RPCS.items() if rpc.lane == "read"} | {"GetJob", "ListJobs", "ListJobResults"}
+    reads = {name for name, rpc in RPCS.items() if rpc.lane == "read"}
+    reads |= {"GetJob", "ListJobs", "ListJobResults", "ListSchedules"}
     assert {method.name for method in services.METHODS if method.is_read} == reads
 
 

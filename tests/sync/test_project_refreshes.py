@@ -64,10 +64,10 @@ def test_an_interrupted_full_read_goes_on_rather_than_starts_again(client, hub, 
     sync(client)
     whole = sync(client, full=True).usage.requests
 
-    assert sync(client, full=True, max_requests=whole - 2).unfinished
+    assert sync(client, full=True, max_requests=whole * 2 // 3).unfinished
 
     assert sync(client, full=True).usage.requests < whole
-    assert sync(client, full=True).usage.requests >= whole - 2
+    assert sync(client, full=True).usage.requests > whole * 2 // 3
 
 
 @pytest.mark.parametrize("cursors", ["key", "offset"])

@@ -1,22 +1,15 @@
 """Every query that a sync sends is valid against GitHub's published schema."""
 
-import os
-from pathlib import Path
-
 import graphql
-import pytest
 
 from gitcontribute_server import embedded
 from gitcontribute_server.sandbox import add_project
+from support.github_schema import published_schema
 from support.reading import SEVEN_FACETS, YEAR_2025
-
-SCHEMA_PATH = os.environ.get("GITHUB_GRAPHQL_SCHEMA")  # a fixture clears GitHub's variables before each test
 
 
 def test_queries_are_valid_for_github(hub):
-    if not SCHEMA_PATH:
-        pytest.skip("set GITHUB_GRAPHQL_SCHEMA to schema.graphql of the npm package @octokit/graphql-schema")
-    schema = graphql.build_schema(Path(SCHEMA_PATH).read_text(), assume_valid=True)
+    schema = published_schema()
     guild, ada = hub.add_organization("guild"), hub.add_user("ada")
     for n in range(101):
         hub.contribute(ada, "issue", hub.add_repository(ada, f"r{n}"), "2025-03-01")
