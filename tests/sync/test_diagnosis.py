@@ -112,6 +112,14 @@ def test_an_answer_of_a_wrong_form_is_noticed_by_its_check_alone(hub, client, fi
     assert SECRET not in json.dumps(found.to_dict())
 
 
+def test_a_failed_probe_is_not_taken_for_a_project_without_repositories(hub, client):
+    spoil(hub, "hasIssuesEnabled", str)
+
+    [skipped] = [each for each in client.github.diagnose().checks if each.name == "projects"]
+
+    assert "the check before" in skipped.detail
+
+
 def test_it_says_what_a_token_cannot_read(hub, connect):
     bare = connect(github_token=hub.add_token(hub.viewer, scopes=[])).github.diagnose()
     anonymous = connect(github_token=None).github.diagnose()

@@ -49,7 +49,8 @@ async def check_project(checks: Checks, asker: Asker, project: ProjectRef) -> No
         await checks.run("repository_by_name", GRAPHQL, listing.find_repository(asker, first))
     sample = await checks.run("repository_probe", GRAPHQL, _probed(asker, listed)) if listed else None
     if not sample:
-        checks.skip("projects", GRAPHQL, "There is no repository to ask about. Give another project.")
+        why = "They depend on the check before." if checks.all[-1].reason else "There is no repository to ask about."
+        checks.skip("projects", GRAPHQL, f"{why} Give another project.")
         return
     running = []
     for stream in _STREAMS:
