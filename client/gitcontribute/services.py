@@ -267,6 +267,8 @@ class RuleFields(TypedDict, total=False):
     """They get a no, which wins over `include`."""
     include_private: bool | None
     """Also count the projects' private repositories, and name private ones in evidence."""
+    public_repositories_only: bool | None
+    """In profiles, leave out the work in private repositories. No filter then tells their names or their owners."""
 
 
 class RuleExceptionFields(TypedDict, total=False):
@@ -669,6 +671,7 @@ class Corpus:
         projects: str | Iterable[str] | None = None,
         except_projects: str | Iterable[str] | None = None,
         include_private: bool | None = None,
+        public_repositories_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SearchContributionsPage:
         """Filters and sorts contributions.
@@ -699,6 +702,8 @@ class Corpus:
                 Only for that source.
             include_private: In that source, also what was read of private repositories. Without it, every key gets
                 the same answer.
+            public_repositories_only: In profiles, leave out the work in private repositories. No filter then tells
+                their names or their owners.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -725,6 +730,7 @@ class Corpus:
                 "projects": projects,
                 "except_projects": except_projects,
                 "include_private": include_private,
+                "public_repositories_only": public_repositories_only,
             },
             timeout,
         )
@@ -805,6 +811,7 @@ class Corpus:
         projects: str | Iterable[str] | None = None,
         except_projects: str | Iterable[str] | None = None,
         include_private: bool | None = None,
+        public_repositories_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> SummarizeContributionsPage:
         """Adds up contributions by actor, repository, owner, kind or month.
@@ -834,6 +841,8 @@ class Corpus:
                 Only for that source.
             include_private: In that source, also what was read of private repositories. Without it, every key gets
                 the same answer.
+            public_repositories_only: In profiles, leave out the work in private repositories. No filter then tells
+                their names or their owners.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return self._calls.page(
@@ -859,6 +868,7 @@ class Corpus:
                 "projects": projects,
                 "except_projects": except_projects,
                 "include_private": include_private,
+                "public_repositories_only": public_repositories_only,
             },
             timeout,
         )
@@ -1431,6 +1441,7 @@ class AsyncCorpus:
         projects: str | Iterable[str] | None = None,
         except_projects: str | Iterable[str] | None = None,
         include_private: bool | None = None,
+        public_repositories_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncSearchContributionsPage:
         """Filters and sorts contributions.
@@ -1461,6 +1472,8 @@ class AsyncCorpus:
                 Only for that source.
             include_private: In that source, also what was read of private repositories. Without it, every key gets
                 the same answer.
+            public_repositories_only: In profiles, leave out the work in private repositories. No filter then tells
+                their names or their owners.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1487,6 +1500,7 @@ class AsyncCorpus:
                 "projects": projects,
                 "except_projects": except_projects,
                 "include_private": include_private,
+                "public_repositories_only": public_repositories_only,
             },
             timeout,
         )
@@ -1567,6 +1581,7 @@ class AsyncCorpus:
         projects: str | Iterable[str] | None = None,
         except_projects: str | Iterable[str] | None = None,
         include_private: bool | None = None,
+        public_repositories_only: bool | None = None,
         timeout: float | timedelta | None = None,
     ) -> AsyncSummarizeContributionsPage:
         """Adds up contributions by actor, repository, owner, kind or month.
@@ -1596,6 +1611,8 @@ class AsyncCorpus:
                 Only for that source.
             include_private: In that source, also what was read of private repositories. Without it, every key gets
                 the same answer.
+            public_repositories_only: In profiles, leave out the work in private repositories. No filter then tells
+                their names or their owners.
             timeout: How long the call may take, in seconds. Default: the client's.
         """
         return await self._calls.page(
@@ -1621,6 +1638,7 @@ class AsyncCorpus:
                 "projects": projects,
                 "except_projects": except_projects,
                 "include_private": include_private,
+                "public_repositories_only": public_repositories_only,
             },
             timeout,
         )

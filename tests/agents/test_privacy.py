@@ -57,6 +57,33 @@ def test_private_work_still_counts(hub, since, agent):
     assert [each["status"] for each in found["actor"]["coverage"] if "contributions" in each["facets"]] == ["complete"]
 
 
+def test_no_filter_confirms_a_private_name_or_an_employer(hub, since, new_agent):
+    agent, trusted, login = new_agent(), new_agent(include_private=True), hub.viewer.login
+
+    def counts(asking, **filters):
+        items = asking("corpus.search_contributions", actors=[login], **filters).get("items", [])
+        sums = asking("corpus.summarize_contributions", actors=[login], **filters).get("items", [])
+        rule = {"people": [login], "tests": [{"at_least": 1}], **YEAR, **filters}
+        [person] = asking("corpus.evaluate_rule", rule=rule)["people"]
+        return {len(items), sum(each["count"] for each in sums), person["counts"][0]["count"]}
+
+    for filters, public, every in [
+        ({"repositories": ["hush/vault"]}, 0, 1),
+        ({"repository_owners": ["hush"]}, 0, 1),
+        ({"repository_owners": [login]}, 1, 1),
+        ({"except_owners": ["hush"]}, 1, 1),
+        ({"except_owners": ["nobody"]}, 1, 2),
+    ]:
+        assert (counts(agent, **filters), counts(trusted, **filters)) == ({public}, {every}), filters
+    right, wrong = (
+        agent.attempt("corpus.summarize_contributions", {"actors": [login], "repositories": [f"hush/{name}"]})[0]
+        for name in ("vault", "guess")
+    )
+    assert right.replace("vault", "guess") == wrong
+    assert "only work in public repositories counts" in right
+    assert "no argument" in agent.error("corpus.search_contributions", organization_node_id="O_x")["message"]
+
+
 def test_concealed_members_and_teams_are_left_out_and_that_is_said(hub, new_agent):
     guild = hub.add_organization("guild")
     hub.viewer.organizations.append(guild)

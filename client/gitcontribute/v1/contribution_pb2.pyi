@@ -630,6 +630,7 @@ class SearchContributionsRequest(_message.Message):
     PROJECTS_FIELD_NUMBER: _builtins.int
     EXCEPT_PROJECTS_FIELD_NUMBER: _builtins.int
     INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
+    PUBLIC_REPOSITORIES_ONLY_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     sort: Global___ContributionSort.ValueType
@@ -650,6 +651,8 @@ class SearchContributionsRequest(_message.Message):
     """Only in repositories that the contributor does not own."""
     include_private: _builtins.bool
     """In that source, also what was read of private repositories. Without it, every key gets the same answer."""
+    public_repositories_only: _builtins.bool
+    """In profiles, leave out the work in private repositories. No filter then tells their names or their owners."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts have held names
@@ -717,10 +720,11 @@ class SearchContributionsRequest(_message.Message):
         projects: _abc.Iterable[_builtins.str] | None = ...,
         except_projects: _abc.Iterable[_builtins.str] | None = ...,
         include_private: _builtins.bool = ...,
+        public_repositories_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "except_projects", b"except_projects", "external_only", b"external_only", "hide_private_names", b"hide_private_names", "include_private", b"include_private", "include_total", b"include_total", "kinds", b"kinds", "order", b"order", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "projects", b"projects", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sort", b"sort", "sources", b"sources", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "except_projects", b"except_projects", "external_only", b"external_only", "hide_private_names", b"hide_private_names", "include_private", b"include_private", "include_total", b"include_total", "kinds", b"kinds", "order", b"order", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "projects", b"projects", "public_repositories_only", b"public_repositories_only", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sort", b"sort", "sources", b"sources", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -919,6 +923,7 @@ class SummarizeContributionsRequest(_message.Message):
     PROJECTS_FIELD_NUMBER: _builtins.int
     EXCEPT_PROJECTS_FIELD_NUMBER: _builtins.int
     INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
+    PUBLIC_REPOSITORIES_ONLY_FIELD_NUMBER: _builtins.int
     organization_node_id: _builtins.str
     """Empty: global periods. Else that organization's, by node ID or key. The two never mix."""
     snapshot: _builtins.str
@@ -935,6 +940,8 @@ class SummarizeContributionsRequest(_message.Message):
     """Only in repositories that the contributor does not own."""
     include_private: _builtins.bool
     """In that source, also what was read of private repositories. Without it, every key gets the same answer."""
+    public_repositories_only: _builtins.bool
+    """In profiles, leave out the work in private repositories. No filter then tells their names or their owners."""
     @_builtins.property
     def actors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 refs, as for GetActors. None: every actor that was synced. A login that several accounts have held names
@@ -1005,10 +1012,11 @@ class SummarizeContributionsRequest(_message.Message):
         projects: _abc.Iterable[_builtins.str] | None = ...,
         except_projects: _abc.Iterable[_builtins.str] | None = ...,
         include_private: _builtins.bool = ...,
+        public_repositories_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "except_projects", b"except_projects", "external_only", b"external_only", "group_by", b"group_by", "hide_private_names", b"hide_private_names", "include_private", b"include_private", "include_total", b"include_total", "kinds", b"kinds", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "projects", b"projects", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sources", b"sources", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actors", b"actors", "cursor", b"cursor", "end", b"end", "except_owners", b"except_owners", "except_projects", b"except_projects", "external_only", b"external_only", "group_by", b"group_by", "hide_private_names", b"hide_private_names", "include_private", b"include_private", "include_total", b"include_total", "kinds", b"kinds", "organization_node_id", b"organization_node_id", "page_size", b"page_size", "projects", b"projects", "public_repositories_only", b"public_repositories_only", "repositories", b"repositories", "repository_owners", b"repository_owners", "snapshot", b"snapshot", "sources", b"sources", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,7 +30,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from google.protobuf import wrappers_pb2 as google_dot_protobuf_dot_wrappers__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgitcontribute/v1/rule.proto\x12\x10gitcontribute.v1\x1a gitcontribute/v1/certainty.proto\x1a\x1dgitcontribute/v1/common.proto\x1a#gitcontribute/v1/contribution.proto\x1a\x1egitcontribute/v1/project.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xad\x02\n\x08RuleTest\x12\x10\n\x08\x61t_least\x18\x01 \x01(\x03\x12\x31\n\x05kinds\x18\x02 \x03(\x0e\x32\".gitcontribute.v1.ContributionKind\x12)\n\x05start\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0fin_repositories\x18\x05 \x01(\x05\x12\x10\n\x08projects\x18\x06 \x03(\t\x12-\n\x06states\x18\x07 \x03(\x0e\x32\x1d.gitcontribute.v1.ReviewState\x12.\n\x07measure\x18\x08 \x01(\x0e\x32\x1d.gitcontribute.v1.RuleMeasure\"/\n\rRuleException\x12\x0e\n\x06people\x18\x01 \x03(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x8c\x04\n\x04Rule\x12\r\n\x05title\x18\x01 \x01(\t\x12)\n\x05start\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06people\x18\x04 \x03(\t\x12)\n\x05tests\x18\x05 \x03(\x0b\x32\x1a.gitcontribute.v1.RuleTest\x12*\n\x05needs\x18\x06 \x01(\x0e\x32\x1b.gitcontribute.v1.RuleNeeds\x12\x14\n\x0crepositories\x18\x07 \x03(\t\x12\x19\n\x11repository_owners\x18\x08 \x03(\t\x12\x15\n\rexcept_owners\x18\t \x03(\t\x12\x15\n\rexternal_only\x18\n \x01(\x08\x12\x1c\n\x14organization_node_id\x18\x0b \x01(\t\x12\x10\n\x08projects\x18\x0c \x03(\t\x12\x17\n\x0f\x65xcept_projects\x18\r \x03(\t\x12\x15\n\rexcept_people\x18\x0e \x03(\t\x12\x30\n\x07include\x18\x0f \x03(\x0b\x32\x1f.gitcontribute.v1.RuleException\x12\x30\n\x07\x65xclude\x18\x10 \x03(\x0b\x32\x1f.gitcontribute.v1.RuleException\x12\x17\n\x0finclude_private\x18\x11 \x01(\x08\"x\n\x13\x45valuateRuleRequest\x12$\n\x04rule\x18\x01 \x01(\x0b\x32\x16.gitcontribute.v1.Rule\x12\x10\n\x08snapshot\x18\x02 \x01(\t\x12\x18\n\x10include_evidence\x18\x03 \x01(\x08\x12\x0f\n\x07\x65xplain\x18\x04 \x01(\t\"*\n\nMonthCount\x12\r\n\x05month\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x03\"\x8f\x02\n\nTestResult\x12*\n\x05\x63ount\x18\x01 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12.\n\tcertainty\x18\x02 \x01(\x0e\x32\x1b.gitcontribute.v1.Certainty\x12*\n\x07verdict\x18\x03 \x01(\x0e\x32\x19.gitcontribute.v1.Verdict\x12,\n\x06months\x18\x04 \x03(\x0b\x32\x1c.gitcontribute.v1.MonthCount\x12\x30\n\x08\x65vidence\x18\x05 \x03(\x0b\x32\x1e.gitcontribute.v1.Contribution\x12\x19\n\x11has_more_evidence\x18\x06 \x01(\x08\"\xbb\x02\n\rPersonVerdict\x12\x0c\n\x04refs\x18\x01 \x03(\t\x12\x11\n\tactor_key\x18\x02 \x01(\t\x12\r\n\x05login\x18\x03 \x01(\t\x12\x30\n\x0b\x64\x61tabase_id\x18\x04 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12*\n\x07verdict\x18\x05 \x01(\x0e\x32\x19.gitcontribute.v1.Verdict\x12,\n\x06\x63ounts\x18\x06 \x03(\x0b\x32\x1c.gitcontribute.v1.TestResult\x12\x32\n\x0elast_active_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07reasons\x18\x08 \x03(\t\x12\x11\n\tconcealed\x18\t \x01(\x08\x12\x16\n\x0elogin_is_stale\x18\n \x01(\x08\"T\n\x07RuleGap\x12\x0f\n\x07project\x18\x01 \x01(\t\x12(\n\x04span\x18\x02 \x01(\x0b\x32\x1a.gitcontribute.v1.Interval\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\"\x83\x02\n\x14\x45valuateRuleResponse\x12/\n\x06people\x18\x01 \x03(\x0b\x32\x1f.gitcontribute.v1.PersonVerdict\x12\x10\n\x08snapshot\x18\x02 \x01(\t\x12\x17\n\x0fpeople_complete\x18\x03 \x01(\x08\x12\x13\n\x0bpeople_gaps\x18\x04 \x03(\t\x12\'\n\x04gaps\x18\x05 \x03(\x0b\x32\x19.gitcontribute.v1.RuleGap\x12\x14\n\x0cunattributed\x18\x06 \x01(\x03\x12;\n\x10project_coverage\x18\x07 \x03(\x0b\x32!.gitcontribute.v1.ProjectCoverage*]\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bVERDICT_YES\x10\x01\x12\x0e\n\nVERDICT_NO\x10\x02\x12\x18\n\x14VERDICT_UNDETERMINED\x10\x03*O\n\tRuleNeeds\x12\x1a\n\x16RULE_NEEDS_UNSPECIFIED\x10\x00\x12\x12\n\x0eRULE_NEEDS_ALL\x10\x01\x12\x12\n\x0eRULE_NEEDS_ANY\x10\x02*w\n\x0bRuleMeasure\x12\x1c\n\x18RULE_MEASURE_UNSPECIFIED\x10\x00\x12\x16\n\x12RULE_MEASURE_ITEMS\x10\x01\x12\x18\n\x14RULE_MEASURE_THREADS\x10\x02\x12\x18\n\x14RULE_MEASURE_COMMITS\x10\x03\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgitcontribute/v1/rule.proto\x12\x10gitcontribute.v1\x1a gitcontribute/v1/certainty.proto\x1a\x1dgitcontribute/v1/common.proto\x1a#gitcontribute/v1/contribution.proto\x1a\x1egitcontribute/v1/project.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xad\x02\n\x08RuleTest\x12\x10\n\x08\x61t_least\x18\x01 \x01(\x03\x12\x31\n\x05kinds\x18\x02 \x03(\x0e\x32\".gitcontribute.v1.ContributionKind\x12)\n\x05start\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0fin_repositories\x18\x05 \x01(\x05\x12\x10\n\x08projects\x18\x06 \x03(\t\x12-\n\x06states\x18\x07 \x03(\x0e\x32\x1d.gitcontribute.v1.ReviewState\x12.\n\x07measure\x18\x08 \x01(\x0e\x32\x1d.gitcontribute.v1.RuleMeasure\"/\n\rRuleException\x12\x0e\n\x06people\x18\x01 \x03(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\xae\x04\n\x04Rule\x12\r\n\x05title\x18\x01 \x01(\t\x12)\n\x05start\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x03\x65nd\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06people\x18\x04 \x03(\t\x12)\n\x05tests\x18\x05 \x03(\x0b\x32\x1a.gitcontribute.v1.RuleTest\x12*\n\x05needs\x18\x06 \x01(\x0e\x32\x1b.gitcontribute.v1.RuleNeeds\x12\x14\n\x0crepositories\x18\x07 \x03(\t\x12\x19\n\x11repository_owners\x18\x08 \x03(\t\x12\x15\n\rexcept_owners\x18\t \x03(\t\x12\x15\n\rexternal_only\x18\n \x01(\x08\x12\x1c\n\x14organization_node_id\x18\x0b \x01(\t\x12\x10\n\x08projects\x18\x0c \x03(\t\x12\x17\n\x0f\x65xcept_projects\x18\r \x03(\t\x12\x15\n\rexcept_people\x18\x0e \x03(\t\x12\x30\n\x07include\x18\x0f \x03(\x0b\x32\x1f.gitcontribute.v1.RuleException\x12\x30\n\x07\x65xclude\x18\x10 \x03(\x0b\x32\x1f.gitcontribute.v1.RuleException\x12\x17\n\x0finclude_private\x18\x11 \x01(\x08\x12 \n\x18public_repositories_only\x18\x12 \x01(\x08\"x\n\x13\x45valuateRuleRequest\x12$\n\x04rule\x18\x01 \x01(\x0b\x32\x16.gitcontribute.v1.Rule\x12\x10\n\x08snapshot\x18\x02 \x01(\t\x12\x18\n\x10include_evidence\x18\x03 \x01(\x08\x12\x0f\n\x07\x65xplain\x18\x04 \x01(\t\"*\n\nMonthCount\x12\r\n\x05month\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\x03\"\x8f\x02\n\nTestResult\x12*\n\x05\x63ount\x18\x01 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12.\n\tcertainty\x18\x02 \x01(\x0e\x32\x1b.gitcontribute.v1.Certainty\x12*\n\x07verdict\x18\x03 \x01(\x0e\x32\x19.gitcontribute.v1.Verdict\x12,\n\x06months\x18\x04 \x03(\x0b\x32\x1c.gitcontribute.v1.MonthCount\x12\x30\n\x08\x65vidence\x18\x05 \x03(\x0b\x32\x1e.gitcontribute.v1.Contribution\x12\x19\n\x11has_more_evidence\x18\x06 \x01(\x08\"\xbb\x02\n\rPersonVerdict\x12\x0c\n\x04refs\x18\x01 \x03(\t\x12\x11\n\tactor_key\x18\x02 \x01(\t\x12\r\n\x05login\x18\x03 \x01(\t\x12\x30\n\x0b\x64\x61tabase_id\x18\x04 \x01(\x0b\x32\x1b.google.protobuf.Int64Value\x12*\n\x07verdict\x18\x05 \x01(\x0e\x32\x19.gitcontribute.v1.Verdict\x12,\n\x06\x63ounts\x18\x06 \x03(\x0b\x32\x1c.gitcontribute.v1.TestResult\x12\x32\n\x0elast_active_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07reasons\x18\x08 \x03(\t\x12\x11\n\tconcealed\x18\t \x01(\x08\x12\x16\n\x0elogin_is_stale\x18\n \x01(\x08\"T\n\x07RuleGap\x12\x0f\n\x07project\x18\x01 \x01(\t\x12(\n\x04span\x18\x02 \x01(\x0b\x32\x1a.gitcontribute.v1.Interval\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\"\x83\x02\n\x14\x45valuateRuleResponse\x12/\n\x06people\x18\x01 \x03(\x0b\x32\x1f.gitcontribute.v1.PersonVerdict\x12\x10\n\x08snapshot\x18\x02 \x01(\t\x12\x17\n\x0fpeople_complete\x18\x03 \x01(\x08\x12\x13\n\x0bpeople_gaps\x18\x04 \x03(\t\x12\'\n\x04gaps\x18\x05 \x03(\x0b\x32\x19.gitcontribute.v1.RuleGap\x12\x14\n\x0cunattributed\x18\x06 \x01(\x03\x12;\n\x10project_coverage\x18\x07 \x03(\x0b\x32!.gitcontribute.v1.ProjectCoverage*]\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bVERDICT_YES\x10\x01\x12\x0e\n\nVERDICT_NO\x10\x02\x12\x18\n\x14VERDICT_UNDETERMINED\x10\x03*O\n\tRuleNeeds\x12\x1a\n\x16RULE_NEEDS_UNSPECIFIED\x10\x00\x12\x12\n\x0eRULE_NEEDS_ALL\x10\x01\x12\x12\n\x0eRULE_NEEDS_ANY\x10\x02*w\n\x0bRuleMeasure\x12\x1c\n\x18RULE_MEASURE_UNSPECIFIED\x10\x00\x12\x16\n\x12RULE_MEASURE_ITEMS\x10\x01\x12\x18\n\x14RULE_MEASURE_THREADS\x10\x02\x12\x18\n\x14RULE_MEASURE_COMMITS\x10\x03\x42\"Z gitcontribute/v1;gitcontributev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,28 +38,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gitcontribute.v1.rule_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z gitcontribute/v1;gitcontributev1'
-  _globals['_VERDICT']._serialized_start=2234
-  _globals['_VERDICT']._serialized_end=2327
-  _globals['_RULENEEDS']._serialized_start=2329
-  _globals['_RULENEEDS']._serialized_end=2408
-  _globals['_RULEMEASURE']._serialized_start=2410
-  _globals['_RULEMEASURE']._serialized_end=2529
+  _globals['_VERDICT']._serialized_start=2268
+  _globals['_VERDICT']._serialized_end=2361
+  _globals['_RULENEEDS']._serialized_start=2363
+  _globals['_RULENEEDS']._serialized_end=2442
+  _globals['_RULEMEASURE']._serialized_start=2444
+  _globals['_RULEMEASURE']._serialized_end=2563
   _globals['_RULETEST']._serialized_start=249
   _globals['_RULETEST']._serialized_end=550
   _globals['_RULEEXCEPTION']._serialized_start=552
   _globals['_RULEEXCEPTION']._serialized_end=599
   _globals['_RULE']._serialized_start=602
-  _globals['_RULE']._serialized_end=1126
-  _globals['_EVALUATERULEREQUEST']._serialized_start=1128
-  _globals['_EVALUATERULEREQUEST']._serialized_end=1248
-  _globals['_MONTHCOUNT']._serialized_start=1250
-  _globals['_MONTHCOUNT']._serialized_end=1292
-  _globals['_TESTRESULT']._serialized_start=1295
-  _globals['_TESTRESULT']._serialized_end=1566
-  _globals['_PERSONVERDICT']._serialized_start=1569
-  _globals['_PERSONVERDICT']._serialized_end=1884
-  _globals['_RULEGAP']._serialized_start=1886
-  _globals['_RULEGAP']._serialized_end=1970
-  _globals['_EVALUATERULERESPONSE']._serialized_start=1973
-  _globals['_EVALUATERULERESPONSE']._serialized_end=2232
+  _globals['_RULE']._serialized_end=1160
+  _globals['_EVALUATERULEREQUEST']._serialized_start=1162
+  _globals['_EVALUATERULEREQUEST']._serialized_end=1282
+  _globals['_MONTHCOUNT']._serialized_start=1284
+  _globals['_MONTHCOUNT']._serialized_end=1326
+  _globals['_TESTRESULT']._serialized_start=1329
+  _globals['_TESTRESULT']._serialized_end=1600
+  _globals['_PERSONVERDICT']._serialized_start=1603
+  _globals['_PERSONVERDICT']._serialized_end=1918
+  _globals['_RULEGAP']._serialized_start=1920
+  _globals['_RULEGAP']._serialized_end=2004
+  _globals['_EVALUATERULERESPONSE']._serialized_start=2007
+  _globals['_EVALUATERULERESPONSE']._serialized_end=2266
 # @@protoc_insertion_point(module_scope)

@@ -218,6 +218,7 @@ class Rule(_message.Message):
     INCLUDE_FIELD_NUMBER: _builtins.int
     EXCLUDE_FIELD_NUMBER: _builtins.int
     INCLUDE_PRIVATE_FIELD_NUMBER: _builtins.int
+    PUBLIC_REPOSITORIES_ONLY_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """For readers."""
     needs: Global___RuleNeeds.ValueType
@@ -228,6 +229,8 @@ class Rule(_message.Message):
     """Count the profile periods that were synced within this organization, by node ID or key. Empty: the global ones."""
     include_private: _builtins.bool
     """Also count the projects' private repositories, and name private ones in evidence."""
+    public_repositories_only: _builtins.bool
+    """In profiles, leave out the work in private repositories. No filter then tells their names or their owners."""
     @_builtins.property
     def start(self) -> _timestamp_pb2.Timestamp:
         """Required: the first instant of the period."""
@@ -298,10 +301,11 @@ class Rule(_message.Message):
         include: _abc.Iterable[Global___RuleException] | None = ...,
         exclude: _abc.Iterable[Global___RuleException] | None = ...,
         include_private: _builtins.bool = ...,
+        public_repositories_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "except_owners", b"except_owners", "except_people", b"except_people", "except_projects", b"except_projects", "exclude", b"exclude", "external_only", b"external_only", "include", b"include", "include_private", b"include_private", "needs", b"needs", "organization_node_id", b"organization_node_id", "people", b"people", "projects", b"projects", "repositories", b"repositories", "repository_owners", b"repository_owners", "start", b"start", "tests", b"tests", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "except_owners", b"except_owners", "except_people", b"except_people", "except_projects", b"except_projects", "exclude", b"exclude", "external_only", b"external_only", "include", b"include", "include_private", b"include_private", "needs", b"needs", "organization_node_id", b"organization_node_id", "people", b"people", "projects", b"projects", "public_repositories_only", b"public_repositories_only", "repositories", b"repositories", "repository_owners", b"repository_owners", "start", b"start", "tests", b"tests", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -62,7 +62,7 @@ def _remedy(reason: str, tool: Tool) -> str:
     return _REMEDIES.get(reason, f"Call {tool.rpc} again later.")
 
 
-def notes_on(answer: Json, tool: Tool, offer: Offer) -> list[str]:
+def notes_on(answer: Json, tool: Tool, offer: Offer, *, only_public_work: bool) -> list[str]:
     lacking = _what_a_sync_mends(answer, tool, offer)
     notes = [f"{lack} {_READ_ONLY if offer.read_only else remedy}" for lack, remedy in lacking]
     if not offer.include_private and _lacks_private_facts(answer):
@@ -76,6 +76,8 @@ def notes_on(answer: Json, tool: Tool, offer: Offer) -> list[str]:
     is_list = "items" in tool.descriptor.output_type.fields_by_name
     if is_list and not notes and not answer.keys() & {"items", "periods"}:
         notes.append("Nothing that the corpus serves matches.")
+    if only_public_work:
+        notes.append("With a filter by repository or owner, only work in public repositories counts. " + _PRIVATE)
     return list(dict.fromkeys(map(offer.with_tool_names, notes)))
 
 

@@ -29,7 +29,7 @@ def call(client: Client, offer: Offer, tool: Tool, arguments: dict[str, Any], pr
     is_public = not (offer.include_private or privacy.needs_viewer_scope(tool, arguments))
     caller = client.public_only() if is_public else client
     fields = tool.descriptor.input_type.fields_by_name
-    arguments = arguments | privacy.fixed_arguments(tool, offer)
+    arguments = privacy.with_fixed_arguments(tool, offer, arguments)
     if "cursor" in fields:
         arguments["page_size"] = arguments.get("page_size") or PAGE_SIZE
     if "max_duration" in fields:
@@ -53,7 +53,7 @@ def call(client: Client, offer: Offer, tool: Tool, arguments: dict[str, Any], pr
         answer["first_seen_now"] = first
     if tool.rpc.startswith("Sync"):
         answer |= leave_the_rest_to_a_job(caller, arguments, facts, timedelta(seconds=time.monotonic() - began))
-    notes = notes_on(answer, tool, offer)
+    notes = notes_on(answer, tool, offer, only_public_work=privacy.leaves_out_private_work(tool, offer, arguments))
     return answer | {"notes": notes} if notes else answer
 
 

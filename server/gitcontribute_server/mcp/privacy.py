@@ -15,13 +15,28 @@ _WITHHELD = ("contributions", "withheld")
 
 
 def fields_not_offered(offer: Offer) -> set[str]:
-    """A job's `members` would list concealed members among its results."""
-    return {"hide_private_names"} if offer.include_private else {"hide_private_names", "include_private", "members"}
+    """A job's `members` would list concealed members, and private work within one organization would show one."""
+    fixed = {"hide_private_names", "public_repositories_only"}
+    return fixed if offer.include_private else fixed | {"include_private", "members", "organization_node_id"}
 
 
-def fixed_arguments(tool: Tool, offer: Offer) -> dict[str, Any]:
-    hides = not offer.include_private and "hide_private_names" in tool.descriptor.input_type.fields_by_name
-    return {"hide_private_names": True} if hides else {}
+def with_fixed_arguments(tool: Tool, offer: Offer, arguments: dict[str, Any]) -> dict[str, Any]:
+    if offer.include_private:
+        return dict(arguments)
+    fixed: dict[str, Any] = {}
+    if "hide_private_names" in tool.descriptor.input_type.fields_by_name:
+        fixed["hide_private_names"] = True
+    if leaves_out_private_work(tool, offer, arguments):
+        only_public = {"public_repositories_only": True}
+        fixed |= {"rule": arguments["rule"] | only_public} if tool.rpc == "EvaluateRule" else only_public
+    return arguments | fixed
+
+
+def leaves_out_private_work(tool: Tool, offer: Offer, arguments: dict[str, Any]) -> bool:
+    """A count by repository or owner would confirm a private one's name, or whom someone works for."""
+    filters = arguments.get("rule", arguments)
+    asks_where = any(filters.get(name) for name in ("repositories", "repository_owners", "except_owners"))
+    return asks_where and not offer.include_private and needs_viewer_scope(tool, arguments)
 
 
 def needs_viewer_scope(tool: Tool, arguments: dict[str, Any]) -> bool:

@@ -1,6 +1,6 @@
 """The filters that searches and sums of profile contributions share, and the coverage that goes with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import and_, not_, or_, select
 
@@ -41,6 +41,7 @@ COMMITS_BY_DATE = Filter(
 _OWNED = Query(
     select(_repository.database_id).where(one_of(_repository.owner_id, "owners"), at_snapshot(repository_versions))
 )
+_PRIVATE = Query(select(_repository.database_id).where(_repository.is_private != 0, at_snapshot(repository_versions)))
 _ANY_ITEM = Query(select(_item.id).where(one_of(_item.repository_id, "ids"), IN_SCOPE).limit(1))
 _FORMERLY = select(_former.database_id).where(_former.actor_id == number("owner"), _former.since <= number("revision"))
 _FORMERLY_OWNED, _FORMERLY_NAMED = Query(_FORMERLY), Query(_FORMERLY.where(_former.name_key == string("name")))
@@ -74,9 +75,10 @@ class Selection(ItemSelection):
 
         owner_ids = [match.actor_id for match in names.resolve(view, request.repository_owners)]
         excepted_ids = [match.actor_id for match in names.resolve(view, request.except_owners)]
-        named = [(text, names.resolve_repositories(view, [text])) for text in request.repositories]
+        self._unseen = {each for (each,) in view.rows(_PRIVATE)} if request.public_repositories_only else set()
+        named = [(text, self._seen(names.resolve_repositories(view, [text]))) for text in request.repositories]
         owned = [
-            (text, owned_repositories(view, [each]))
+            (text, self._seen(owned_repositories(view, [each])))
             for text, each in zip(request.repository_owners, owner_ids, strict=True)
         ]
         commits = commit_days.commit_span(window)
@@ -85,7 +87,7 @@ class Selection(ItemSelection):
             "actors": list({actor_id for actor_id, _ in self._by_actor}),
             "repositories": list({each for _, ids in named for each in ids}),
             "owned": list({each for _, ids in owned for each in ids}),
-            "excepted": owned_repositories(view, excepted_ids),
+            "excepted": list({*owned_repositories(view, excepted_ids), *self._unseen}),
             "kinds": kinds,
             "sorted_from": min(window[0], commits[0]),
             "sorted_to": min(max(window[1], commits[1]) - 1, view.latest_fact_time),
@@ -101,7 +103,7 @@ class Selection(ItemSelection):
             items.repositories: request.repositories,
             items.owned: request.repository_owners,
             items.kinds: request.kinds,
-            _NOT_EXCEPTED: request.except_owners,
+            _NOT_EXCEPTED: request.except_owners or self._unseen,
             items.external: request.external_only,
             COMMITS_BY_DATE: commits != window,
         }
@@ -121,6 +123,9 @@ class Selection(ItemSelection):
             "unknown_names": unknown,
         }
 
+    def _seen(self, repository_ids: Iterable[int]) -> list[int]:
+        return [each for each in repository_ids if each not in self._unseen]
+
     def _moved(self, repositories: Sequence[str], owner_ids: Sequence[int]) -> list[int]:
         """The repositories that the filters would find under an earlier name or owner, and now do not."""
         view = self.view
@@ -132,7 +137,7 @@ class Selection(ItemSelection):
             for (database_id,) in view.rows(_FORMERLY_NAMED, owner=owner.actor_id, name=name)
         }
         given_away = {database_id for owner in owner_ids for (database_id,) in view.rows(_FORMERLY_OWNED, owner=owner)}
-        return list((renamed - set(self.values["repositories"])) | (given_away - set(self.values["owned"])))
+        return self._seen((renamed - set(self.values["repositories"])) | (given_away - set(self.values["owned"])))
 
     def _doubt(self, unknown: list[str], moved: list[int]) -> None:
         with_moved_work = (

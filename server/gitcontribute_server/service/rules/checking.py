@@ -54,4 +54,4 @@ def _mistake(test: pb.RuleTest) -> str | None:
 def shared_filters(rule: pb.Rule) -> dict[str, Any]:
     """The fields that a rule has in common with a request for sums."""
     names = ("repositories", "repository_owners", "except_owners", "external_only", "organization_node_id")
-    return {name: getattr(rule, name) for name in names}
+    return {name: getattr(rule, name) for name in (*names, "public_repositories_only")}
