@@ -1,6 +1,7 @@
 """The HTML pages, in Chromium."""
 
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,16 @@ def test_a_report_shows_what_is_unknown_and_hides_what_is_private(cli, hub, visi
     page.click("th >> text=total")
     assert (column(page, 1), column(page, 2)) == (["core", MARKUP], ["bob/tool", "(private)"])
     assert page.locator("tfoot td").last.inner_text() == "≥13"
+
+
+def test_large_figures_do_not_overlap_on_a_phone(cli, hub, visit):
+    tool = hub.add_repository(bob := hub.add_user("bob"), "tool")
+    for month in range(1, 13):
+        hub.contribute(bob, "commit", tool, f"2025-{month:02}-10", count=28_888)
+    cli.ok("sync bob --facet contributions --period 2025")
+    cli.ok("report bob --period 2025 --html report.html")
+
+    boxes = [figure.bounding_box() for figure in visit("report.html").locator(".figure").all()]
+
+    assert len(boxes) == 12
+    assert all(left["x"] + left["width"] <= right["x"] for left, right in pairwise(boxes))

@@ -78,6 +78,12 @@ def test_no_voters_are_written_while_anything_is_in_doubt(cli, hub, tool, troubl
     assert done.stdout.startswith("The list of people may be short.") == (why == "may be short")
 
 
+def test_a_short_list_of_members_is_explained_once(cli, hub, tool):
+    hub.viewer.organizations.clear()
+
+    assert " ".join(cli("roll rule.toml").stdout.split()).count("only the organization's public members") == 1
+
+
 def test_people_come_from_a_file_beside_the_rule_with_its_lock(cli, hub, tool, tmp_path):
     (folder := tmp_path / "election").mkdir()
     (folder / "OWNERS").write_text("approvers: [ada, cy]\nemeritus_approvers: [bob]\n")

@@ -61,6 +61,8 @@ class RuleRun:
     ) -> None:
         self._written, self._place_of = rule, place_of
         self._omissions: list[str] = []
+        self._short_reads: list[tuple[str, str, str]] = []
+        """Each is an organization, its facet, and why today's read of it fell short."""
         self._refs_to_sync: dict[str, str] = {}
         self._rule: Any = deepcopy(rule)
         # Emeritus people are left off a roll, but a list that bars people bars them too.
@@ -76,7 +78,13 @@ class RuleRun:
             self._check_teams(client, snapshot)
         reply = self._evaluate(client, self._rule, snapshot=snapshot, **request)
         committed_at = client.corpus.get_snapshot(snapshot=reply.snapshot).committed_at
-        return Roll(self._written, reply, committed_at, self._omissions)
+        # The reply knows of a short read only where no earlier, whole list stands in for it.
+        unsaid = (
+            f"The latest read of {organization}'s {facet} fell short. {why}"
+            for organization, facet, why in self._short_reads
+            if not any(why in gap and organization in gap.replace("/", " ").split() for gap in reply.people_gaps)
+        )
+        return Roll(self._written, reply, committed_at, [*self._omissions, *unsaid])
 
     def _expanded(self, text: str, rosters: Callable[[str], Accounts], with_emeritus: bool) -> Iterator[str]:
         if not text.startswith(FILE_PREFIX):
@@ -140,9 +148,7 @@ class RuleRun:
                 if result.status not in ("complete", "fresh", "partial"):
                     raise CommandError(f"Cannot list the members of {organization}. {why_short(result)}")
                 if result.status == "partial":
-                    self._omissions.append(
-                        f"The latest read of {organization}'s {result.facet} fell short. {why_short(result)}"
-                    )
+                    self._short_reads.append((organization, str(result.facet), why_short(result)))
             if run.error:
                 raise run.error
 
