@@ -153,6 +153,25 @@ def test_another_api_or_token_shows_nothing_false(hub, connect, tokenless, sync,
             assert changes(since, snapshot=later) == []
 
 
+def test_another_token_hides_no_change_of_public_work(hub, connect, sync, changes, ada):
+    stranger = connect(github_token=hub.add_token(hub.add_user("stranger")))
+    recluse = hub.add_user("recluse", private_profile=True)
+    engine = ada.repositories[0]
+    hub.contribute(recluse, "issue", engine, "2024-06-01T12:00:00")
+    hub.contribute(ada, "issue", engine, "2024-06-01T12:00:00")
+    first = sync("ada", "recluse", through=stranger, facets=["contributions"])
+    ada.contributions[0].count += 1
+    ada.contributions.pop()
+    hub.contribute(ada, "pull_request", engine, "2024-07-01T12:00:00")
+    recluse.private_profile = False
+    sync("ada", "recluse", facets=["contributions"])  # the first to see their other work, which is no change
+    assert changes(first) == [
+        ("ada", "contribution", "contributions", (4, "commit", "ada/engine"), (5, "commit", "ada/engine")),
+        ("ada", "contribution", "contributions", (1, "issue", "ada/engine"), None),
+        ("ada", "contribution", "contributions", None, (1, "pull_request", "ada/engine")),
+    ]
+
+
 def test_the_public_reads_are_compared_where_the_served_ones_cannot_be(hub, tokenless, sync, changes, ada):
     sync("ada", through=tokenless)
     first = sync("ada")

@@ -1,4 +1,4 @@
-"""How contributions differ between two snapshots, in the time that both had read whole and with the same grant."""
+"""How contributions differ between two snapshots, in the time that both had read whole."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from sqlalchemy import and_, or_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends, WholeRead, provenance
+from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.contributions import ITEM_COLUMNS, named_items
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, at_snapshot, item_versions, observations, period_versions
@@ -33,7 +34,8 @@ _ITEMS = Query(
 )
 _PERIODS = Query(
     select(
-        *_period["actor_id", "start_at", "end_at", "covered_until"], *_observation["scope", "grant_key", "observed_at"]
+        *_period["actor_id", "start_at", "end_at", "covered_until", "possibly_private"],
+        *_observation["scope", "grant_key", "observed_at"],
     )
     .join(observations, and_(_observation.actor_id == _period.actor_id, _observation.id == _period.observation_id))
     .where(one_of(_period.actor_id, "ids"), _period.organization_id == GLOBAL, at_snapshot(period_versions))
@@ -52,10 +54,14 @@ class _Periods:
 
     def read_of(self, actor_id: int, instant: int) -> WholeRead | None:
         """The read that has the last word on an instant, if that had settled by then."""
-        for start, end, covered_until, *read in self.of[actor_id]:
+        for start, end, covered_until, _, *read in self.of[actor_id]:
             if start <= instant < end:
                 return WholeRead(*read) if instant < (covered_until or start) else None
         return None
+
+    def may_be_private(self, actor_id: int, instant: int) -> bool:
+        """Whether that read was wholly empty, as a private profile is to all but its owner."""
+        return next(bool(is_empty) for start, end, _, is_empty, *_ in self.of[actor_id] if start <= instant < end)
 
 
 def contribution_changes(ends: Ends, ids: list[int]) -> Iterator[tuple[int, pb.Change]]:
@@ -69,17 +75,22 @@ def contribution_changes(ends: Ends, ids: list[int]) -> Iterator[tuple[int, pb.C
         key = actor_id, target or commit_key(repository_id, occurred_at // SECOND)
         versions[key]["before" if since <= earlier else "after"] = row
 
+    repositories = names.repositories(ends.later, (row[1] for sides in versions.values() for row in sides.values()))
     found = []
     for (actor_id, key), sides in versions.items():
         if len(sides) == 2 and sides["before"][-1] == sides["after"][-1]:
             continue  # only its URL moved, with a name
         occurred_at = max(counted_at(row[-2], row[4]) for row in sides.values())
         first, second = then.read_of(actor_id, occurred_at), now.read_of(actor_id, occurred_at)
-        if first and second and first.grant == second.grant:
-            change = pb.Change(
-                kind=pb.CHANGE_KIND_CONTRIBUTION, facet=pb.FACET_CONTRIBUTIONS, **provenance(first, second)
-            )
-            found.append((actor_id, occurred_at, key, change))
+        if not (first and second):
+            continue
+        # A read removes or recounts only what it could see. But what it adds, another token may have been blind to.
+        if first.grant != second.grant and "before" not in sides:
+            is_private = repositories[sides["after"][1]].is_private
+            if is_private or then.may_be_private(actor_id, occurred_at):
+                continue
+        change = pb.Change(kind=pb.CHANGE_KIND_CONTRIBUTION, facet=pb.FACET_CONTRIBUTIONS, **provenance(first, second))
+        found.append((actor_id, occurred_at, key, change))
     for side, view in zip(("before", "after"), ends, strict=True):
         rows = [
             (change, row[:3]) for actor_id, _, key, change in found if (row := versions[actor_id, key].get(side, ()))
