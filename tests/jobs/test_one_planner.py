@@ -39,7 +39,9 @@ def facts(client):
 
 def sent(hub):
     """The requests since the last look, in any order."""
-    requests = Counter(json.dumps([each.path, each.query, each.body], sort_keys=True) for each in hub.requests)
+    # The URL is checked there only if a 404 happens to be the first answer.
+    asked = (each for each in hub.requests if each.path != "/rate_limit")
+    requests = Counter(json.dumps([each.path, each.query, each.body], sort_keys=True) for each in asked)
     hub.reset_stats()
     return requests
 
