@@ -1,5 +1,6 @@
 """Every test of behaviour goes through the SDK and real gRPC to a real database, once on each store."""
 
+import gc
 import os
 import uuid
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from gitcontribute_server import embedded
 from gitcontribute_server.sandbox import Sandbox
+from support import new_corpora
 from support.postgres import ThrowawayPostgres, find_binaries
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -18,6 +20,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run the property, crash and fuzz tests at length")
+
+
+def pytest_collection_finish():
+    """Or every full collection would go through all modules and tests."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -49,15 +57,34 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    return new_corpora.make_template(str(tmp_path_factory.mktemp("template") / "template.db"))
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres):
+    new_corpora.make_template(postgres.create_database("template"))
+    return "template"
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def new_database(request, tmp_path):
-    """A function that gives the location of another empty database, on each store in turn."""
+    """A function that gives the location of another new corpus, on each store in turn.
+
+    In a test marked `bare_database` it gives a database in which nothing was made yet.
+    """
     server = request.getfixturevalue("postgres") if request.param == "postgresql" else None
+    is_bare = request.node.get_closest_marker("bare_database")
     names = []
 
     def new():
-        names.append(f"corpus_{uuid.uuid4().hex}")
-        return server.create_database(names[-1]) if server else str(tmp_path / f"{names[-1]}.db")
+        names.append(name := f"corpus_{uuid.uuid4().hex}")
+        if is_bare:
+            return server.create_database(name) if server else str(tmp_path / f"{name}.db")
+        if server:
+            return new_corpora.make_own(server.create_database(name, request.getfixturevalue("postgres_template")))
+        return new_corpora.copy_file(request.getfixturevalue("sqlite_template"), tmp_path / f"{name}.db")
 
     yield new
     if server:

@@ -3,11 +3,14 @@
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 from alembic.script import ScriptDirectory
 
 from gitcontribute_server.corpus import formats, tables
 from gitcontribute_server.corpus.database import Database
 from gitcontribute_server.corpus.store import Corpus
+
+pytestmark = pytest.mark.bare_database
 
 SQLITE_CATALOGUE = "SELECT tbl_name, sql FROM sqlite_master WHERE type <> 'view' AND sql IS NOT NULL"
 POSTGRESQL_CATALOGUE = """

@@ -23,6 +23,8 @@ from support.released import RELEASED_FORMATS, ReleasedCorpus
 from support.serving import eventually
 from support.tallies import assert_tallies_are_true
 
+pytestmark = pytest.mark.bare_database
+
 sqlite_only = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 postgresql_only = pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
 

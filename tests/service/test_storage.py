@@ -30,6 +30,8 @@ from support.postgres import ThrowawayPostgres, find_binaries
 from support.reading import actor
 from support.serving import ServeProcess, eventually, health, run
 
+pytestmark = pytest.mark.bare_database
+
 sqlite_only = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 postgresql_only = pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
 NOW = formats.FORMATS[-1]

@@ -2,8 +2,9 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import is_dataclass
+from functools import cache, partial
 from importlib import import_module
 from typing import Annotated, Any
 lazy from importlib.metadata import version
@@ -51,8 +52,30 @@ VERBS = {
     "migrate": "Run it as a service",
 }
 
+
+class _LoadedWhenUsed(Mapping[str, Any]):
+    """The verbs by name. A command starts sooner for loading only its own."""
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in VERBS:
+            raise KeyError(name)
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(VERBS)
+
+    def __len__(self) -> int:
+        return len(VERBS)
+
+
+class _Verbs(PlainGroup):
+    def __init__(self, **options: Any) -> None:
+        options["commands"] = _LoadedWhenUsed()
+        super().__init__(**options)
+
+
 app = typer.Typer(
-    cls=PlainGroup,
+    cls=_Verbs,
     no_args_is_help=True,
     rich_markup_mode="markdown",
     pretty_exceptions_enable=False,
@@ -158,15 +181,16 @@ def _explain(error: Exception) -> ExitCode:
     return code
 
 
-for _name, _panel in VERBS.items():
-    _module = import_module(f"gitcontribute_server.cli.verbs.{_name}")
-    _reads_github = _panel == "Read from GitHub"
-    if hasattr(_module, "SUBCOMMANDS"):
-        _group = typer.Typer(cls=PlainGroup, help=_module.__doc__, no_args_is_help=True)
-        for _word, _verb in _module.SUBCOMMANDS.items():
-            _group.command(_word, cls=_KeepsEveryOption)(as_command(_verb, reads_github=_reads_github))
-        app.add_typer(_group, name=_name, rich_help_panel=_panel)
+@cache
+def _load(name: str) -> Any:
+    module, panel = import_module(f"gitcontribute_server.cli.verbs.{name}"), VERBS[name]
+    command_of = partial(as_command, reads_github=panel == "Read from GitHub")
+    holder = typer.Typer(rich_markup_mode="markdown")
+    if hasattr(module, "SUBCOMMANDS"):
+        group = typer.Typer(cls=PlainGroup, help=module.__doc__, no_args_is_help=True)
+        for word, verb in module.SUBCOMMANDS.items():
+            group.command(word, cls=_KeepsEveryOption)(command_of(verb))
+        holder.add_typer(group, name=name, rich_help_panel=panel)
     else:
-        app.command(_name, cls=_KeepsEveryOption, rich_help_panel=_panel)(
-            as_command(getattr(_module, _name), reads_github=_reads_github)
-        )
+        holder.command(name, cls=_KeepsEveryOption, rich_help_panel=panel)(command_of(getattr(module, name)))
+    return typer.main.get_group(holder).commands[name]
