@@ -53,11 +53,13 @@ class _InFiles:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._held: dict[str, BaseFileLock] = {}
+        self._free: dict[str, BaseFileLock] = {}
+        """Each request takes two locks, and making one costs as much as taking it."""
 
     def hold(self, name: str) -> bool:
         if name not in self._held:
             with self._folder() as folder, suppress(Timeout):
-                lock = FileLock(folder / f"{name}.lock", thread_local=False)
+                lock = self._free.pop(name, None) or FileLock(folder / f"{name}.lock", thread_local=False)
                 lock.acquire(blocking=False)
                 self._held[name] = lock
         return name in self._held
@@ -68,6 +70,8 @@ class _InFiles:
                 lock.release()
                 if for_good:
                     Path(lock.lock_file).unlink(missing_ok=True)
+                else:
+                    self._free[name] = lock
 
     def post(self, topic: str, author: str, note: Any, expires_at: float) -> None:
         with self._folder() as folder:

@@ -7,6 +7,8 @@ from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
+from operator import le
 from typing import Any, NamedTuple
 
 from gitcontribute import v1 as pb
@@ -48,7 +50,7 @@ class Load(NamedTuple):
     milliseconds: float = 0
 
     def plus(self, other: Load, times: int = 1) -> Load:
-        return Load(*(own + times * added for own, added in zip(self, other, strict=True)))
+        return Load(self[0] + times * other[0], self[1] + times * other[1], self[2] + times * other[2])
 
 
 # Up to 149 connections cost one point. With over 25 timelines GitHub silently drops events. It cuts a query at 10 s.
@@ -191,8 +193,8 @@ class Asker:
         for pending in itertools.islice(self._queue, _LOOK_AHEAD):
             question = pending.question
             pending.size = min(self._sizes.limit(question), pending.shrunk_to or question.size)
-            with_it = load.plus(question.load).plus(question.load_per_node, pending.size)
-            fits = not pending.goes_alone and all(used <= most for used, most in zip(with_it, FULL_QUERY, strict=True))
+            with_it = load.plus(_load_of(question.load, question.load_per_node, pending.size))
+            fits = not pending.goes_alone and all(map(le, with_it, FULL_QUERY))
             if fits or not batch:
                 batch.append(pending)
                 load = with_it
@@ -272,6 +274,12 @@ async def together[T](work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
             raise outcome
         results.append(outcome)
     return results
+
+
+@lru_cache(1024)
+def _load_of(own: Load, per_node: Load, size: int) -> Load:
+    """Each query weighs hundreds of waiting questions, which are of a few shapes."""
+    return own.plus(per_node, size)
 
 
 def _fail(pending: _Pending, error: Exception) -> None:
