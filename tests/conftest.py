@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import uuid
 from contextlib import ExitStack
 
@@ -20,6 +21,11 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run the property, crash and fuzz tests at length")
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

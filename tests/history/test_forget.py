@@ -207,6 +207,7 @@ def test_another_tokens_owner_is_still_recorded(hub, client, connect, sync, ada)
     assert {seen.viewer for seen in client.corpus.list_observations("ada")} == {None, "bob"}
 
 
+@pytest.mark.bare_database
 @pytest.mark.parametrize("login", ["former-owner", "owner"], ids=["whose ID is barred already", "never forgotten"])
 def test_a_tokens_owner_is_erased_from_a_corpus_of_the_first_release(hub, database, request, login):
     ReleasedCorpus(database, hub)

@@ -135,6 +135,7 @@ def test_two_at_once_do_not_block_each_other(corpus, database, crowd):
     check_integrity(corpus)
 
 
+@pytest.mark.bare_database
 def test_the_first_releases_free_pages_are_cleared_once(hub, database, monkeypatch):
     ReleasedCorpus(database, hub)
     with closing(sqlite3.connect(database)) as release:

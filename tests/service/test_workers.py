@@ -136,6 +136,7 @@ def test_too_few_connections_are_refused_with_the_number_that_would_do():
 
 
 @pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
+@pytest.mark.bare_database
 def test_a_server_keeps_to_its_connections_with_a_job_and_many_readers(hub, database, postgres, serve, closing):
     user = database.rpartition("/")[2]
     with psycopg.connect(database, autocommit=True) as connection:
