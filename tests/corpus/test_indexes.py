@@ -1,6 +1,7 @@
 """Each index is used by the call that it was made for, and no such call reads a whole table."""
 
 from datetime import date
+from itertools import product
 
 import pytest
 
@@ -112,3 +113,23 @@ def test_hot_calls_use_their_indexes(hub, client, history):
     assert declared == {name.partition("|")[0] for _, needed in calls for name in needed}, (
         "Give each index the call that needs it."
     )
+
+
+@pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
+def test_no_search_pairs_every_actor_with_every_other(hub, client):
+    """SQLite chooses the order of a join without statistics, and the wrong one takes minutes in a large corpus."""
+    guild, size = hub.add_organization("guild"), 100
+    users = [hub.add_user(f"user{n}", bio="tea", followers=n, organizations=[guild]).login for n in range(size)]
+    client.github.sync_actors(users, facets=["profile", "organizations"])
+    filters = {
+        "min_followers": 1,
+        "kind": "user",
+        "query": "tea",
+        "organization": "guild",
+        "coverage_status": "complete",
+    }
+
+    for sort, name in product(["login", "followers", "profile_updated_at", "observed_at"], filters):
+        with watching_plans() as plans:
+            assert client.corpus.search_actors(sort=sort, **{name: filters[name]}).items
+        assert 0 < plans.sqlite_steps < size * 250, (sort, name)

@@ -18,6 +18,8 @@ class Plans:
     indexes: set[str] = field(default_factory=set)
     scanned: set[str] = field(default_factory=set)
     """The tables that were read without any index."""
+    sqlite_steps: int = 0
+    """How many instructions SQLite's virtual machine ran, to the nearest hundred."""
 
 
 class _Explained(Query):
@@ -37,6 +39,9 @@ def watching_plans():
     def scanned(name):
         plans.scanned |= {re.sub(r"_\d+$", "", name)} & set(metadata.tables)  # SQLAlchemy numbers its aliases
 
+    def count_steps():
+        plans.sqlite_steps += 100
+
     def on_sqlite(session, query, values):
         for *_, step in run(session, _Explained(query), **values).fetchall():
             if match := _SQLITE_STEP.match(step):
@@ -45,6 +50,7 @@ def watching_plans():
                     plans.indexes.add(index)
                 elif how == "SCAN" or is_automatic:
                     scanned(table)
+        session.cursor.connection.set_progress_handler(count_steps, 100)
         return run(session, query, **values)
 
     def on_postgresql(session, query, values):

@@ -15,10 +15,13 @@ from sqlalchemy import (
     ClauseElement,
     ColumnElement,
     Dialect,
+    FromClause,
+    Join,
     Select,
     Table,
     Text,
     bindparam,
+    true,
 )
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -51,6 +54,15 @@ class _Among(FunctionElement[bool]):
     inherit_cache: ClassVar[bool] = True  # type: ignore[misc]
 
 
+class _JoinInOrder(Join):
+    inherit_cache: ClassVar[bool] = True  # type: ignore[misc]
+
+
+def join_in_order(outer: FromClause, inner: FromClause) -> Join:
+    """SQLite has no statistics, and might otherwise search all of `outer` again for each row of `inner`."""
+    return _JoinInOrder(outer, inner, true())
+
+
 def one_of(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """`column IN` the list that is passed as `name`: one statement, whatever the list's length."""
     return _OneOf(column, list_for(column, name))
@@ -75,6 +87,11 @@ def unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
 def afterwards(condition: ColumnElement[bool]) -> ColumnElement[bool]:
     """The condition as a test of each row that is found. PostgreSQL would plan around its guess of how few pass."""
     return _Afterwards(condition)
+
+
+@compiles(_JoinInOrder)
+def _compile_join_in_order(element: _JoinInOrder, compiler: SQLCompiler, **options: Any) -> str:
+    return " CROSS JOIN ".join(compiler.process(side, **options) for side in (element.left, element.right))
 
 
 @compiles(_OneOf)

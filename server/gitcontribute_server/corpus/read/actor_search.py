@@ -7,7 +7,7 @@ value is known, and then those whose value is not. A position is a run's number 
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import FromClause, func, select
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
@@ -17,7 +17,7 @@ from gitcontribute_server.corpus.read.paging import Page, bounded, in_order, key
 from gitcontribute_server.corpus.read.planning import Filter, conditions, narrowest
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_latest, at_snapshot, coverage
-from gitcontribute_server.corpus.sql import Query, Row, afterwards, unindexed
+from gitcontribute_server.corpus.sql import Query, Row, afterwards, join_in_order, unindexed
 from gitcontribute_server.model import times
 
 _FEW = 2500
@@ -112,12 +112,14 @@ def _run(
 
     holds = at_latest if latest and not leader else at_snapshot  # the sorts by time have an index of open rows
     where = [(at_snapshot if sort == "observed_at" else holds)(actor_versions), *conditions(filters, leader)]
+    tables: FromClause = actor_versions
     if not known:
         keys = [use(_actor.actor_id)]
         where.append(use(_actor.profile_updated_at if sort == "observed_at" else _actor[sort]).is_(None))
         where += [afterwards(LACKS_PROFILE)] if sort == "observed_at" else []
     elif sort == "observed_at":
         read = coverage.c
+        tables = join_in_order(actor_versions, coverage) if leader else join_in_order(coverage, actor_versions)
         keys = [use(read.observed_at), use(read.actor_id)]
         where += [
             read.actor_id == unindexed(_actor.actor_id) if leader else unindexed(read.actor_id) == _actor.actor_id,
@@ -129,7 +131,7 @@ def _run(
         keys = [use(_actor[sort]), use(_actor.actor_id)]
     if known and sort != "login_key":
         where += bounded(keys[0], resumed=resumed, descending=descending)
-    return Query(in_order(select(*keys).where(*where), keys, resumed=resumed, descending=descending))
+    return Query(in_order(select(*keys).select_from(tables).where(*where), keys, resumed=resumed, descending=descending))
 
 
 @lru_cache(256)
