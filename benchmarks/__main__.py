@@ -77,12 +77,13 @@ def _measure(folder, store, parts, quick):
             "agents": agents(meter, store, address, env),
             "export": writes.export(corpus, store, env, patience),
             "command": command(store, address, env, rounds=1 if quick else 7),
-            "load": load(folder, store, address, env, patience),
         }
         for part, rows in reading.items():
             if part in parts:
                 store.warm()
                 yield from rows
+    if "load" in parts:
+        yield from load(folder, store, env, patience)
     if "project" in parts:
         large = store.of_project()
         large.warm()

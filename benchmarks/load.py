@@ -22,10 +22,24 @@ _CALLERS = 64
 _PROJECT = "busy-project"
 
 
-def load(folder, store, address, env, patience):
-    """Rates that are compared are taken in turns, so that each meets the same machine."""
-    span, rounds = (5 * patience, 3) if patience else (0.1, 1)
+def load(folder, store, env, patience):
+    span = 5 * patience or 0.1
     refs = samples(store.population.users, 1)
+    with serving(store.location, env) as address:
+        yield from _crowds(store, address, env, refs, span, rounds=3 if patience else 1)
+        heavy_read = partial(_read_heavily, samples(store.population.active, 100))
+        yield "A small read beside four heavy readers", _beside(address, refs, [heavy_read] * 4, span)
+        yield "A small read beside an export", _beside(address, refs, [_export], span)
+    with (
+        _github_with_a_project(items=store.population.actors // 5) as (url, token),
+        store.scratch() as location,
+        serving(location, environment(folder, url, token)) as syncing,
+    ):
+        yield "A small read beside a project's sync", _beside(syncing, refs, [_sync_project], span)
+
+
+def _crowds(store, address, env, refs, span, rounds):
+    """Rates that are compared are taken in turns, so that each meets the same machine."""
     requests = [pb.GetActorsRequest(refs=each).SerializeToString() for each in refs]
 
     def rates(*cases):
@@ -40,16 +54,6 @@ def load(folder, store, address, env, patience):
     workers = os.process_cpu_count()
     with serving(store.location, env, options=["--workers", str(min(workers, 8))]) as shared:
         yield f"{name} and a worker for each core, against one", _ratio(*rates((shared, *crowd[1:]), crowd))
-
-    heavy_read = partial(_read_heavily, samples(store.population.active, 100))
-    yield "A small read beside four heavy readers", _beside(address, refs, [heavy_read] * 4, span)
-    yield "A small read beside an export", _beside(address, refs, [_export], span)
-    with (
-        _github_with_a_project(items=store.population.actors // 5) as (url, token),
-        store.scratch() as location,
-        serving(location, environment(folder, url, token)) as syncing,
-    ):
-        yield "A small read beside a project's sync", _beside(syncing, refs, [_sync_project], span)
 
 
 def _ratio(own, other, at_least=None):

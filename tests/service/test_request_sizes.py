@@ -5,7 +5,7 @@ from grpc import StatusCode
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS
+from gitcontribute_server.corpus.jobs.schema import MAX_ACCOUNTS
 from gitcontribute_server.rpc import sizes
 from gitcontribute_server.service.table import MIB, RPCS
 from gitcontribute_server.service.validation import MAX_ITEMS, MAX_TEXT

@@ -7,7 +7,15 @@ row as a serialized message of the contract, so that a read merges it into its r
 from sqlalchemy import ColumnElement, FromClause, Index, Table, and_, literal_column
 
 from gitcontribute_server.corpus.sql import number, unindexed
-from gitcontribute_server.corpus.tables import blob, integers, plain_table, snapshot_index, texts, versioned_table
+from gitcontribute_server.corpus.tables import (
+    blob,
+    integers,
+    partial_index,
+    plain_table,
+    snapshot_index,
+    texts,
+    versioned_table,
+)
 
 OPEN = 2**62
 """The `until` of a row that still holds."""
@@ -35,14 +43,13 @@ def is_open(table: FromClause) -> ColumnElement[bool]:
     return table.c.until == literal_column(str(OPEN))
 
 
+def is_closed(table: FromClause) -> ColumnElement[bool]:
+    return table.c.until < literal_column(str(OPEN))
+
+
 def _open_index(table: Table, name: str, columns: str) -> None:
     """For a time that refreshes move on: in an index of every version, closed rows pile up at its old end."""
-    Index(
-        f"{table.name}_open_by_{name}",
-        *table.c[tuple(dict.fromkeys(columns.split()))],
-        sqlite_where=is_open(table),
-        postgresql_where=is_open(table),
-    )
+    partial_index(table, f"open_by_{name}", columns, is_open(table))
 
 
 def _visible(table: FromClause, holds: ColumnElement[bool]) -> ColumnElement[bool]:

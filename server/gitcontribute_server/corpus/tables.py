@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, MetaData, PrimaryKeyConstraint, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    PrimaryKeyConstraint,
+    Table,
+    Text,
+    event,
+)
 
 metadata = MetaData()
 _INTEGER = BigInteger().with_variant(Integer, "sqlite")
@@ -38,3 +50,12 @@ def snapshot_index(table: Table, name: str, columns: str) -> None:
     """An index that ends with the columns of `at_snapshot`, so that it answers for any revision on its own."""
     names = dict.fromkeys([*columns.split(), *(tail for tail in ("until", "since", "audience") if tail in table.c)])
     Index(f"{table.name}_by_{name}", *(table.c[column] for column in names))
+
+
+def partial_index(table: Table, name: str, columns: str, where: ColumnElement[bool]) -> None:
+    index = Index(f"{table.name}_{name}", *table.c[tuple(dict.fromkeys(columns.split()))], sqlite_where=where)
+
+    @event.listens_for(index, "before_create")
+    def on_postgresql_too(*_: object, **__: object) -> None:
+        """Saying so at once would load PostgreSQL's dialect, which is a tenth of a short command's time."""
+        index.dialect_options["postgresql"]["where"] = where

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.jobs.erasure import forgotten_among
-from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS, StoredJob, is_public
+from gitcontribute_server.corpus.jobs.schema import MAX_ACCOUNTS
+from gitcontribute_server.corpus.jobs.store import StoredJob, is_public
 from gitcontribute_server.corpus.read.actor_search import search_actors
 from gitcontribute_server.corpus.read.paging import MAX_SIZE
 from gitcontribute_server.corpus.store import Corpus

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.jobs import store
 from gitcontribute_server.service.access import require_viewer_scope
 from gitcontribute_server.service.backend import Call
+lazy from gitcontribute_server.corpus.jobs import store
 
 
 def start_job(call: Call, request: pb.StartJobRequest) -> pb.StartJobResponse:

@@ -1,9 +1,9 @@
 """The RPCs of schedules. Their jobs read the viewer scope, so a caller who keeps to what is public has none of them."""
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.jobs import schedules
 from gitcontribute_server.service.access import require_viewer_scope
 from gitcontribute_server.service.backend import Call
+lazy from gitcontribute_server.jobs import schedules
 
 
 def add_schedule(call: Call, request: pb.AddScheduleRequest) -> pb.AddScheduleResponse:

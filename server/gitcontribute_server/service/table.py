@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.history import changes, forget, prune, snapshots, watching
+from gitcontribute_server.corpus.history import snapshots
 from gitcontribute_server.corpus.projects import stats
 from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members
 from gitcontribute_server.corpus.read.view import View
@@ -13,8 +13,9 @@ from gitcontribute_server.model.roles import Role
 from gitcontribute_server.service import contributions, jobs, schedules, syncing
 from gitcontribute_server.service.audit.handler import audit_actors
 from gitcontribute_server.service.backend import Call
-from gitcontribute_server.service.rules.evaluation import evaluate_rule
 lazy from gitcontribute_server.corpus.export.stream import export
+lazy from gitcontribute_server.corpus.history import changes, forget, prune, watching
+lazy from gitcontribute_server.service.rules.evaluation import evaluate_rule
 
 type Lane = Literal["read", "write", "stream", "watcher"]
 """Each has its own places among the calls that run at once, so that slow calls never hold up reads."""
@@ -62,6 +63,7 @@ def _watch_changes(call: Call, request: pb.WatchChangesRequest) -> Any:
     return watching.watch_changes(corpus, request, call.is_listening, sees_viewer_scope=call.sees_viewer_scope)
 
 
+# A lambda keeps a large module from loading until its RPC is called, so that a short command starts sooner.
 RPCS = {
     "GetActors": Rpc("public", "read", _at_snapshot(actors.get_actors)),
     "SearchActors": Rpc("public", "read", _at_snapshot(actor_search.search_actors)),
@@ -71,18 +73,18 @@ RPCS = {
     "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search)),
     "ListContributionPeriods": Rpc("public", "read", _at_snapshot(contributions.list_periods)),
     "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize)),
-    "EvaluateRule": Rpc("public", "read", _at_snapshot(evaluate_rule), max_bytes=16 * MIB),
+    "EvaluateRule": Rpc("public", "read", _at_snapshot(lambda *call: evaluate_rule(*call)), max_bytes=16 * MIB),
     "ListObservations": Rpc("public", "read", _at_snapshot(evidence.list_observations)),
     "GetStats": Rpc("public", "read", _at_snapshot(stats.get_stats)),
-    "ListChanges": Rpc("public", "read", _at_snapshot(changes.list_changes)),
+    "ListChanges": Rpc("public", "read", _at_snapshot(lambda *call: changes.list_changes(*call))),
     "WatchChanges": Rpc("public", "watcher", _watch_changes),
     "GetSnapshot": Rpc("public", "read", _at_snapshot(snapshots.get_snapshot)),
     "ListSnapshots": Rpc("public", "read", _at_snapshot(snapshots.list_snapshots)),
     "Export": Rpc("public", "stream", _export, max_bytes=8 * MIB),
     "NameSnapshot": Rpc("sync", "write", _on_corpus(snapshots.name_snapshot)),
     "RemoveSnapshotName": Rpc("admin", "write", _on_corpus(snapshots.remove_snapshot_name)),
-    "ForgetActors": Rpc("admin", "write", _on_corpus(forget.forget_actors)),
-    "Prune": Rpc("admin", "write", _on_corpus(prune.prune)),
+    "ForgetActors": Rpc("admin", "write", _on_corpus(lambda *call: forget.forget_actors(*call))),
+    "Prune": Rpc("admin", "write", _on_corpus(lambda *call: prune.prune(*call))),
     "SearchUsers": Rpc("sync", "write", syncing.search_users, allows_keyless=True),
     "SyncActors": Rpc("sync", "write", syncing.sync_actors, allows_keyless=True),
     "SyncProjects": Rpc("sync", "write", syncing.sync_projects, allows_keyless=True),

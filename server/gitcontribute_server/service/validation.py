@@ -5,7 +5,7 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor
 
 from gitcontribute import InvalidArgumentError, InvalidIntervalError
-from gitcontribute_server.corpus.jobs.store import MAX_ACCOUNTS
+from gitcontribute_server.corpus.jobs.schema import MAX_ACCOUNTS
 
 MAX_ITEMS = 100
 MAX_TEXT = 2000

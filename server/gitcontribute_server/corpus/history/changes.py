@@ -12,7 +12,6 @@ from gitcontribute_server.corpus.history.contribution_changes import WITH_OTHER_
 from gitcontribute_server.corpus.history.differences import actor_changes
 from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends
 from gitcontribute_server.corpus.history.project_changes import project_changes
-from gitcontribute_server.corpus.history.schema import is_closed
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.paging import Page, Position
 from gitcontribute_server.corpus.read.snapshot_names import token_of
@@ -21,6 +20,7 @@ from gitcontribute_server.corpus.schema import (
     actor_logins,
     actor_versions,
     at_snapshot,
+    is_closed,
     repository_versions,
     set_members,
 )
@@ -110,12 +110,8 @@ def _in_runs(keys: Any, first: Any) -> Iterator[list[Any]]:
     return map(list, batched(ordered, _AT_ONCE, strict=False))
 
 
-def _touched(ends: Ends, query: Query) -> list[Any]:
-    return ends.later.rows(query, earlier=ends.earlier.commit.revision)
-
-
 def _reassigned_logins(ends: Ends, actor_ids: set[int], first: str | None) -> Found:
-    losers = dict(_touched(ends, _LOST_LOGINS))
+    losers: dict[str, int] = dict(ends.between(_LOST_LOGINS))
     for logins in _in_runs(losers, first):
         winners: dict[str, int] = dict(ends.later.rows(_HOLDERS, logins=logins))
         seen_then = names.summaries(ends.earlier, map(losers.get, logins))
@@ -132,7 +128,7 @@ def _changed_actors(ends: Ends, actor_ids: set[int], first: int | None) -> Found
     """A few actors are compared at once. Of many, it is cheaper to find those that were touched."""
     candidates = actor_ids
     if not 0 < len(actor_ids) <= _AT_ONCE:
-        touched = {actor_id for (actor_id,) in _touched(ends, _TOUCHED_ACTORS)}
+        touched = {actor_id for (actor_id,) in ends.between(_TOUCHED_ACTORS)}
         candidates = touched & actor_ids if actor_ids else touched
     for ids in _in_runs(candidates, first):
         yield from sorted(actor_changes(ends, ids).items())
@@ -140,7 +136,7 @@ def _changed_actors(ends: Ends, actor_ids: set[int], first: int | None) -> Found
 
 def _renamed_repositories(ends: Ends, actor_ids: set[int], first: int | None) -> Found:
     """An owner's new login is the owner's change, and not one for each of its repositories."""
-    for ids in _in_runs({database_id for (database_id,) in _touched(ends, _TOUCHED_REPOSITORIES)}, first):
+    for ids in _in_runs({database_id for (database_id,) in ends.between(_TOUCHED_REPOSITORIES)}, first):
         then, now = ({row[0]: row[1:] for row in end.rows(_REPOSITORY_NAMES, ids=ids)} for end in ends)
         renamed = [each for each in ids if each in then and each in now and then[each] != now[each]]
         owners = names.summaries(ends.later, (now[each][0] for each in renamed))

@@ -3,30 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sqlalchemy import and_, or_, select
+from sqlalchemy import and_, select
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends, WholeRead, provenance
+from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends, WholeRead, at_one_end, provenance
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.contributions import ITEM_COLUMNS, named_items
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import GLOBAL, at_snapshot, item_versions, observations, period_versions
-from gitcontribute_server.corpus.sql import Query, Row, one_of
+from gitcontribute_server.corpus.sql import Query, Row, afterwards, one_of
 from gitcontribute_server.model.commit_days import counted_at
 from gitcontribute_server.model.readings import commit_key
 from gitcontribute_server.model.times import SECOND
 
 _item, _period, _observation = item_versions.c, period_versions.c, observations.c
-_AT_ONE_END = and_(
-    _item.organization_id == GLOBAL,
-    or_(
-        and_(_item.since <= EARLIER, _item.until > EARLIER, _item.until <= LATER),
-        and_(_item.since > EARLIER, _item.since <= LATER, _item.until > LATER),
-    ),
-)
+_AT_ONE_END = and_(_item.organization_id == GLOBAL, at_one_end(item_versions))
 _READ_AGAIN = select(_period.actor_id).where(_period.since > EARLIER, _period.since <= LATER)
 WITH_OTHER_ITEMS = select(_item.actor_id).where(_item.actor_id.in_(_READ_AGAIN), _AT_ONE_END)
 
+_READ_BETWEEN = Query(
+    select(_period.actor_id).where(one_of(_period.actor_id, "ids"), afterwards(at_one_end(period_versions))).distinct()
+)
 _ITEMS = Query(
     select(*ITEM_COLUMNS, *_item["since", "occurred_at", "target_node_id", "kind", "count"]).where(
         one_of(_item.actor_id, "ids"), _AT_ONE_END
@@ -66,11 +63,14 @@ class _Periods:
 
 def contribution_changes(ends: Ends, ids: list[int]) -> Iterator[tuple[int, pb.Change]]:
     """Each with its actor's ID, in the order of time."""
+    ids = [actor_id for (actor_id,) in ends.between(_READ_BETWEEN, ids=ids)]
+    if not ids:
+        return iter(())
     then = _Periods(ends.earlier, ids)
     now = _Periods(ends.later, list(then.of))
     earlier = ends.earlier.commit.revision
     versions: dict[Row, dict[str, Row]] = defaultdict(dict)
-    for row in ends.later.rows(_ITEMS, ids=list(now.of), earlier=earlier):
+    for row in ends.between(_ITEMS, ids=list(now.of)):
         actor_id, repository_id, _, since, occurred_at, target, *_ = row
         key = actor_id, target or commit_key(repository_id, occurred_at // SECOND)
         versions[key]["before" if since <= earlier else "after"] = row

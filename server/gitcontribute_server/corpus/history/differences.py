@@ -8,12 +8,12 @@ from sqlalchemy import and_, select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.contribution_changes import contribution_changes
-from gitcontribute_server.corpus.history.ends import Ends, WholeRead, provenance
+from gitcontribute_server.corpus.history.ends import Ends, WholeRead, at_one_end, provenance
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.facets import MEMBER_COLUMNS, named_members
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import actor_versions, at_snapshot, coverage, observations, set_members
-from gitcontribute_server.corpus.sql import Query, Row, one_of
+from gitcontribute_server.corpus.sql import Query, Row, afterwards, one_of
 from gitcontribute_server.model import facets
 
 _served, _observation, _member = coverage.c, observations.c, set_members.c
@@ -22,10 +22,14 @@ _ACTORS = Query(
         one_of(actor_versions.c.actor_id, "ids"), at_snapshot(actor_versions)
     )
 )
-_WHOLE_READS = Query(
+_WHOLE = (
     select(*_served["actor_id", "facet"], *_observation["scope", "grant_key", "observed_at", "unobserved_fields"])
     .join(observations, and_(_observation.actor_id == _served.actor_id, _observation.id == _served.observation_id))
     .where(one_of(_served.actor_id, "ids"), at_snapshot(coverage), _served.status + 0 == pb.COVERAGE_STATUS_COMPLETE)
+)
+_WHOLE_READS, _WHOLE_PROFILES = Query(_WHOLE), Query(_WHOLE.where(_served.facet + 0 == pb.FACET_PROFILE))
+_WITH_OTHER_SETS = Query(
+    select(_member.actor_id).where(one_of(_member.actor_id, "ids"), afterwards(at_one_end(set_members))).distinct()
 )
 _MEMBERS = Query(
     select(*_member["actor_id", "facet", "scope"], *MEMBER_COLUMNS).where(
@@ -40,11 +44,10 @@ class _End:
 
     def __init__(self, view: View, ids: list[int]) -> None:
         self.view = view
-        self.reads = _whole_reads(view, ids)
-        public = View(view, view.tokens, sees_viewer_scope=False, snapshot=view.token)
-        self.public_reads = _whole_reads(public, ids) if view.sees_viewer_scope else self.reads
+        self.reads = _whole_reads(view, _WHOLE_READS, ids)
+        self.public_reads = _whole_reads(view.as_public(), _WHOLE_READS, ids) if view.sees_viewer_scope else self.reads
         self.members: dict[Row, dict[Any, Row]] = defaultdict(dict)
-        for row in view.rows(_MEMBERS, ids=ids):
+        for row in view.rows(_MEMBERS, ids=ids) if ids else ():
             self.members[row[:3]][_identity(row[1], *row[3:])] = row[3:]
 
 
@@ -52,15 +55,17 @@ def actor_changes(ends: Ends, ids: list[int]) -> dict[int, list[pb.Change]]:
     """Of those actors that have any."""
     old: dict[int, bytes] = dict(ends.earlier.rows(_ACTORS, ids=ids))
     new: dict[int, bytes] = dict(ends.later.rows(_ACTORS, ids=list(old)))
-    then, now = (_End(view, list(new)) for view in ends)
+    edited = [actor_id for actor_id, facts in new.items() if facts != old[actor_id]]
+    first, second = (_whole_reads(view, _WHOLE_PROFILES, edited) for view in ends)
     found: dict[int, list[pb.Change]] = defaultdict(list)
-    for actor_id, facts in new.items():
-        if facts != old[actor_id]:
-            before, after = pb.Actor.FromString(old[actor_id]), pb.Actor.FromString(facts)
-            key = actor_id, pb.FACET_PROFILE
-            found[actor_id] += _identity_changes(before, after)
-            if key in then.reads and key in now.reads:
-                found[actor_id] += _profile_changes(before.profile, after.profile, then.reads[key], now.reads[key])
+    for actor_id in edited:
+        before, after = pb.Actor.FromString(old[actor_id]), pb.Actor.FromString(new[actor_id])
+        key = actor_id, pb.FACET_PROFILE
+        found[actor_id] += _identity_changes(before, after)
+        if key in first and key in second:
+            found[actor_id] += _profile_changes(before.profile, after.profile, first[key], second[key])
+    with_other_sets = [actor_id for (actor_id,) in ends.between(_WITH_OTHER_SETS, ids=list(new))]
+    then, now = (_End(view, with_other_sets) for view in ends)
     for actor_id, facet in sorted(then.reads.keys() & now.reads.keys()):
         found[actor_id] += _set_changes(then, now, (actor_id, facet))
     for actor_id, change in contribution_changes(ends, list(new)) if ends.later.sees_viewer_scope else ():
@@ -152,6 +157,6 @@ def _identity(
     return (named, key) if named or key else position
 
 
-def _whole_reads(view: View, ids: list[int]) -> dict[Row, WholeRead]:
+def _whole_reads(view: View, query: Query, ids: list[int]) -> dict[Row, WholeRead]:
     """By actor and facet."""
-    return {row[:2]: WholeRead(*row[2:]) for row in view.rows(_WHOLE_READS, ids=ids)}
+    return {row[:2]: WholeRead(*row[2:]) for row in view.rows(query, ids=ids)} if ids else {}

@@ -2,9 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from sqlalchemy import ColumnElement, Table, and_, or_
+
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.read.view import View
-from gitcontribute_server.corpus.sql import number
+from gitcontribute_server.corpus.sql import Query, Row, number, unindexed
 from gitcontribute_server.model import times
 
 EARLIER, LATER = number("earlier"), number("revision")
@@ -14,6 +16,18 @@ EARLIER, LATER = number("earlier"), number("revision")
 class Ends(NamedTuple):
     earlier: View
     later: View
+
+    def between(self, query: Query, **values: Any) -> list[Row]:
+        """The rows of a query that names both revisions."""
+        return self.later.rows(query, earlier=self.earlier.commit.revision, **values)
+
+
+def at_one_end(table: Table) -> ColumnElement[bool]:
+    """The rows that hold at one of the two revisions alone."""
+    since, until = unindexed(table.c.since), unindexed(table.c.until)
+    return or_(
+        and_(since <= EARLIER, until > EARLIER, until <= LATER), and_(since > EARLIER, since <= LATER, until > LATER)
+    )
 
 
 class WholeRead(NamedTuple):

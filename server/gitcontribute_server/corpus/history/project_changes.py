@@ -8,11 +8,11 @@ from sqlalchemy import exists, select, union_all
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.history.ends import EARLIER, LATER, Ends
-from gitcontribute_server.corpus.history.schema import is_closed
 from gitcontribute_server.corpus.projects.coverage import covered_spans, last_reads
 from gitcontribute_server.corpus.projects.items import ITEM_COLUMNS, Item, named_items
 from gitcontribute_server.corpus.projects.schema import UNATTRIBUTED, project_items, project_spans
 from gitcontribute_server.corpus.read import names
+from gitcontribute_server.corpus.schema import is_closed
 from gitcontribute_server.corpus.sql import Query, afterwards, number, unindexed
 from gitcontribute_server.model import times
 

@@ -3,7 +3,9 @@
 from sqlalchemy import Index, literal_column
 
 from gitcontribute import v1 as pb
-from gitcontribute_server.corpus.tables import blob, integers, plain_table, texts
+from gitcontribute_server.corpus.tables import blob, integers, partial_index, plain_table, texts
+
+MAX_ACCOUNTS = 1_000_000
 
 jobs = plain_table(
     "jobs",
@@ -17,7 +19,7 @@ jobs = plain_table(
 this row first."""
 IS_RUNNING = jobs.c.state == literal_column(str(pb.JOB_STATE_RUNNING))
 Index("jobs_by_start", jobs.c.started_at, jobs.c.id)
-Index("jobs_running", jobs.c.started_at, sqlite_where=IS_RUNNING, postgresql_where=IS_RUNNING)
+partial_index(jobs, "running", "started_at", IS_RUNNING)
 
 job_accounts = plain_table(
     "job_accounts",
@@ -29,12 +31,7 @@ job_accounts = plain_table(
 )
 """`facts` is the `JobResult`, and `identity` its ref in one spelling. `status` is 0 until the job is done with it."""
 IS_UNFINISHED = job_accounts.c.status == literal_column("0")
-Index(
-    "job_accounts_unfinished",
-    *job_accounts.c["job_id", "position"],
-    sqlite_where=IS_UNFINISHED,
-    postgresql_where=IS_UNFINISHED,
-)
+partial_index(job_accounts, "unfinished", "job_id position", IS_UNFINISHED)
 
 schedules = plain_table(
     "schedules",

@@ -18,7 +18,6 @@ from gitcontribute_server.model import times
 from gitcontribute_server.model.projects import parse_project
 from gitcontribute_server.model.refs import parse_ref
 
-MAX_ACCOUNTS = 1_000_000
 BATCH = 100
 LISTING = -1
 """The position of the task that finds a job's accounts."""

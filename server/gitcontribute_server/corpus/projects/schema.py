@@ -5,10 +5,18 @@ audience `VIEWER_READERS`. What was public before stays as it was for everyone e
 removes it, it lives on with the audience `PUBLIC_READERS`. So `at_snapshot` alone gives each caller the right rows.
 """
 
-from sqlalchemy import Index, literal_column
+from sqlalchemy import Index
 
-from gitcontribute_server.corpus.schema import OPEN, is_open
-from gitcontribute_server.corpus.tables import blob, integers, plain_table, snapshot_index, texts, versioned_table
+from gitcontribute_server.corpus.schema import is_closed, is_open
+from gitcontribute_server.corpus.tables import (
+    blob,
+    integers,
+    partial_index,
+    plain_table,
+    snapshot_index,
+    texts,
+    versioned_table,
+)
 
 UNATTRIBUTED = 0
 """The `actor_id` of work by deleted accounts, mannequins and addresses that are linked to no account."""
@@ -29,15 +37,9 @@ Both are 0 for commits and their comments, which have a `sha`. `target_number` i
 """
 for _name, _column in (("actor", "actor_id"), ("repository", "repository_id"), ("kind", "kind")):
     snapshot_index(project_items, _name, f"{_column} occurred_at id actor_id repository_id kind month")
-_open, _closed = is_open(project_items), project_items.c.until < literal_column(str(OPEN))
-Index(
-    "project_items_open_by_thread",
-    *project_items.c["repository_id", "thread"],
-    sqlite_where=_open,
-    postgresql_where=_open,
-)
+partial_index(project_items, "open_by_thread", "repository_id thread", is_open(project_items))
 Index("project_items_by_opening", project_items.c.since)
-Index("project_items_by_closing", project_items.c.until, sqlite_where=_closed, postgresql_where=_closed)
+partial_index(project_items, "by_closing", "until", is_closed(project_items))
 
 project_lists = versioned_table(
     "project_lists",

@@ -77,7 +77,9 @@ def _positions(view: View, request: pb.SearchActorsRequest, page: Page, asked: A
     }
     first_run, *after = page.after or [0]
     few = int(_FEW * max(1, page.size / 100 * view.about_actors / 100_000) ** 0.5)
-    shared_leader, few = narrowest(view, [each for each in asked.filters if each is not on_sort], values, few)
+    off_sort = [each for each in asked.filters if each is not on_sort]
+    shared_leader, few = narrowest(view, off_sort, values, few, looks_up_each=sort == "observed_at")
+    enough = min(page.size + 1, few * shared_leader.rows_a_step) if shared_leader else page.size + 1
     latest = sort in _TIMES and view.is_latest
     found: list[Row] = []
     for tier_number, tier in enumerate(tiers if descending else tiers[::-1]):
@@ -92,7 +94,7 @@ def _positions(view: View, request: pb.SearchActorsRequest, page: Page, asked: A
                 query = _run(filters, leader, sort, known, descending, resumed, latest)
                 window = keyset(after if resumed else None, page.size + 1 - len(found))
                 found += [(run, *row) for row in view.rows(query, **values, **window)]
-            if len(found) > page.size:
+            if len(found) >= enough:
                 return found
     return found
 
@@ -131,7 +133,9 @@ def _run(
         keys = [use(_actor[sort]), use(_actor.actor_id)]
     if known and sort != "login_key":
         where += bounded(keys[0], resumed=resumed, descending=descending)
-    return Query(in_order(select(*keys).select_from(tables).where(*where), keys, resumed=resumed, descending=descending))
+    return Query(
+        in_order(select(*keys).select_from(tables).where(*where), keys, resumed=resumed, descending=descending)
+    )
 
 
 @lru_cache(256)

@@ -194,7 +194,7 @@ class Asker:
             question = pending.question
             pending.size = min(self._sizes.limit(question), pending.shrunk_to or question.size)
             with_it = load.plus(_load_of(question.load, question.load_per_node, pending.size))
-            fits = not pending.goes_alone and all(map(le, with_it, FULL_QUERY))
+            fits = not pending.goes_alone and all(map(le, with_it, FULL_QUERY, strict=True))
             if fits or not batch:
                 batch.append(pending)
                 load = with_it
