@@ -5,12 +5,13 @@ import gc
 import io
 import sys
 
-from gitcontribute_server.cli.app import app
+lazy from gitcontribute_server.cli.app import app
 
 
 def main() -> None:
     # A short command spends a tenth of its time looking for garbage among its modules: as they load, and as it exits.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(50_000))  # from the first collection on
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names come in every script. Files and pipes get them exactly; a narrow terminal gets escapes.

@@ -1,5 +1,6 @@
 """Connections, transactions and the write lock, on SQLite or PostgreSQL."""
 
+import os
 import re
 import sqlite3
 import threading
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -230,7 +232,7 @@ def _sqlite_engine(url: URL, pool: dict[str, Any]) -> Engine:
 
     @event.listens_for(engine, "do_connect")
     def open_existing(dialect: object, record: object, arguments: list[str], keywords: dict[str, Any]) -> Any:
-        return sqlite3.connect(f"{Path(arguments[0]).as_uri()}?mode=rw", uri=True, **keywords)
+        return sqlite3.connect(f"file:{quote(os.fsencode(arguments[0]))}?mode=rw", uri=True, **keywords)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:

@@ -21,6 +21,8 @@ from sqlalchemy import (
     Table,
     Text,
     bindparam,
+    func,
+    select,
     true,
 )
 from sqlalchemy.ext.compiler import compiles
@@ -71,6 +73,15 @@ def one_of(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
 def among(column: ColumnElement[Any], candidates: Select[Any]) -> ColumnElement[bool]:
     """`column IN` a subquery that runs first, and whose rows are then looked up."""
     return _Among(column, candidates.scalar_subquery())
+
+
+def distinct_values(column: ColumnElement[Any], *where: ColumnElement[bool], above: Any) -> Select[Any]:
+    """For an indexed column with few values: this steps through the index from each to the next."""
+    first = select(func.min(column).label("value")).where(*where, column > above).correlate(None)
+    found = first.cte(recursive=True)
+    following = select(func.min(column)).where(*where, column > found.c.value).correlate(found).scalar_subquery()
+    found = found.union_all(select(following).where(found.c.value.is_not(None)))
+    return select(found.c.value).where(found.c.value.is_not(None))
 
 
 def list_for(column: ColumnElement[Any], name: str) -> BindParameter[Any]:

@@ -24,13 +24,13 @@ from gitcontribute_server.corpus.schema import (
     repository_versions,
     set_members,
 )
-from gitcontribute_server.corpus.sql import Query, one_of
+from gitcontribute_server.corpus.sql import Query, among, distinct_values, one_of
 
 Found = Iterator[tuple[Any, list[pb.Change]]]
 """Each subject's key with its changes, in the order of the keys."""
 
-_AT_ONCE = 200
-_login, _member, _repository = actor_logins.c, set_members.c, repository_versions.c
+_AT_ONCE = 128
+_actor, _login, _member, _repository = actor_versions.c, actor_logins.c, set_members.c, repository_versions.c
 
 
 def _ended(table: Table) -> ColumnElement[bool]:
@@ -38,10 +38,14 @@ def _ended(table: Table) -> ColumnElement[bool]:
     return and_(is_closed(table), table.c.until > EARLIER, table.c.until <= LATER, table.c.since + 0 <= EARLIER)
 
 
+# By revision, so that the versions which came and went in between are passed over.
+_CLOSINGS = distinct_values(_actor.until, is_closed(actor_versions), _actor.until <= LATER, above=EARLIER)
 # Here and above, `+ 0` keeps the planner from walking a whole index on that column.
 _TOUCHED_ACTORS = Query(
     union(
-        select(actor_versions.c.actor_id + 0).where(_ended(actor_versions)),
+        select(_actor.actor_id + 0).where(
+            is_closed(actor_versions), among(_actor.until, _CLOSINGS), _actor.since <= EARLIER
+        ),
         select(_member.actor_id + 0).where(_ended(set_members)),
         select(_member.actor_id + 0).where(_member.since > EARLIER, _member.since <= LATER),
         WITH_OTHER_ITEMS,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, exists, func, literal_column, not_, select
+from sqlalchemy import ColumnElement, Select, and_, exists, literal_column, not_, select
 
 from gitcontribute import InvalidArgumentError
 from gitcontribute import v1 as pb
@@ -23,7 +23,7 @@ from gitcontribute_server.corpus.schema import (
     known_facets,
     set_members,
 )
-from gitcontribute_server.corpus.sql import Query, among, number, one_of, string, unindexed
+from gitcontribute_server.corpus.sql import Query, among, distinct_values, number, one_of, string, unindexed
 from gitcontribute_server.model import facets, times
 
 MAX_WORDS = 32
@@ -235,14 +235,4 @@ _UNKNOWN = _by_table(
     and_(one_of(_known.facets, "lacking"), at_snapshot(known_facets)),
     and_(_known.facets.bitwise_and(number("bit")) == 0, at_snapshot(known_facets)),
 )
-
-
-def _combinations() -> Query:
-    """The distinct values of `facets`. They are few, and this steps through the index from each to the next."""
-    found = select(func.min(_known.facets).label("bits")).cte("found", recursive=True)
-    following = select(func.min(_known.facets)).where(_known.facets > found.c.bits).scalar_subquery()
-    found = found.union_all(select(following).where(found.c.bits.is_not(None)))
-    return Query(select(found.c.bits).where(found.c.bits.is_not(None)))
-
-
-_COMBINATIONS = _combinations()
+_COMBINATIONS = Query(distinct_values(_known.facets, above=-1))
