@@ -131,5 +131,5 @@ def test_no_search_pairs_every_actor_with_every_other(hub, client):
 
     for sort, name in product(["login", "followers", "profile_updated_at", "observed_at"], filters):
         with watching_plans() as plans:
-            assert client.corpus.search_actors(sort=sort, **{name: filters[name]}).items
-        assert 0 < plans.sqlite_steps < size * 250, (sort, name)
+            assert client.corpus.search_actors(sort=sort, page_size=100, **{name: filters[name]}).items
+        assert 0 < plans.sqlite_steps < size * 500, (sort, name)

@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 from gitcontribute import ServerBusyError
 from gitcontribute import v1 as pb
-from gitcontribute_server.rpc.dispatch import PLACES
+from gitcontribute_server.rpc.dispatch import PLACES, READ_THREADS
 from gitcontribute_server.service import backend
 from support.serving import eventually, path_of, raw_call
 
@@ -41,6 +41,22 @@ def test_a_key_gets_half_of_what_is_free(serve, new_key, stall, monkeypatch, lan
         assert {call.code() for call in calls if call.done()} == {StatusCode.RESOURCE_EXHAUSTED}
         assert f"this key's {share} are its share" in raw_call(server.address, name, key=key).details()
     assert raw_call(server.address, name, key=modest).code() == StatusCode.OK
+
+
+def test_a_read_passes_slow_ones_until_they_hold_all_of_the_keys_threads(serve, new_key, stall, closing):
+    key, address = new_key("read"), serve().address
+    stub = pb.CorpusServiceStub(closing(grpc.insecure_channel(address)))
+
+    def read(timeout):
+        return stub.GetStats.future(pb.GetStatsRequest(), timeout, [("authorization", f"Bearer {key}")]).code()
+
+    assert read(60) == StatusCode.OK
+    slow = stall(address, "GetStats", key, READ_THREADS - 1)
+    assert [read(60) for _ in range(20)] == [StatusCode.OK] * 20
+    stall(address, "GetStats", key, 1)
+    eventually(lambda: read(0.3) == StatusCode.DEADLINE_EXCEEDED)
+    slow[0].cancel()
+    assert read(60) == StatusCode.OK
 
 
 def test_a_key_that_syncs_at_its_limit_leaves_syncs_to_another(

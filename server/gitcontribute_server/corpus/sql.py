@@ -5,6 +5,7 @@ holds only integers, text and bytes, so no value needs converting on the way.
 """
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -145,7 +146,9 @@ class Query:
             compiled = statement.compile(dialect=dialect, compile_kwargs={"render_postcompile": True})
             assert isinstance(compiled, SQLCompiler)
             constants = compiled.construct_params(_check=False) or {}
-            self._compiled[dialect.name] = str(compiled), {k: v for k, v in constants.items() if v is not None}
+            # Given a bare parameter as its limit, SQLite plans the statement anew for each execution.
+            sql = re.sub(r"\bLIMIT :\w+", r"\g<0> + 0", str(compiled))
+            self._compiled[dialect.name] = sql, {k: v for k, v in constants.items() if v is not None}
         return self._compiled[dialect.name]
 
 
