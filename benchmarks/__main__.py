@@ -76,7 +76,7 @@ def _measure(folder, store, parts, quick):
             "clients": reads.clients(meter, corpus, channel, address, store),
             "agents": agents(meter, store, address, env),
             "export": writes.export(corpus, store, env, patience),
-            "command": command(store, address, env, rounds=1 if quick else 7),
+            "command": command(store, address, env, rounds=1 if quick else 11),
         }
         for part, rows in reading.items():
             if part in parts:

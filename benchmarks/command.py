@@ -29,7 +29,11 @@ def command(store, address, env, rounds):
         run = partial(python, *PROGRAM, *arguments)
         if not once:
             run()  # a first run writes the bytecode
-        own, bare = map(median, zip(*((seconds(run), once or seconds(imports)) for _ in range(rounds)), strict=True))
-        yield f"`gitcontribute {name}`", Figure(own / bare, "imports", at_most, note=f"{own * 1000:.0f} ms")
+        pairs = [(seconds(run), once or seconds(imports)) for _ in range(rounds)]
+        note = f"{median(own for own, _ in pairs) * 1000:.0f} ms"
+        yield (
+            f"`gitcontribute {name}`",
+            Figure(median(own / bare for own, bare in pairs), "imports", at_most, note=note),
+        )
     loaded = re.findall(r"\| +(grpc|sqlalchemy)$", python("-X", "importtime", *PROGRAM, "--help").stderr, re.MULTILINE)
     yield "`gitcontribute --help` loads, of grpc and sqlalchemy", Figure(len(loaded), "modules", at_most=0)

@@ -43,20 +43,23 @@ def test_a_key_gets_half_of_what_is_free(serve, new_key, stall, monkeypatch, lan
     assert raw_call(server.address, name, key=modest).code() == StatusCode.OK
 
 
-def test_a_read_passes_slow_ones_until_they_hold_all_of_the_keys_threads(serve, new_key, stall, closing):
+def test_a_look_up_passes_slow_reads_of_the_same_key(serve, new_key, stall, closing):
     key, address = new_key("read"), serve().address
     stub = pb.CorpusServiceStub(closing(grpc.insecure_channel(address)))
 
-    def read(timeout):
+    def look_up(timeout):
         return stub.GetStats.future(pb.GetStatsRequest(), timeout, [("authorization", f"Bearer {key}")]).code()
 
-    assert read(60) == StatusCode.OK
-    slow = stall(address, "GetStats", key, READ_THREADS - 1)
-    assert [read(60) for _ in range(20)] == [StatusCode.OK] * 20
-    stall(address, "GetStats", key, 1)
-    eventually(lambda: read(0.3) == StatusCode.DEADLINE_EXCEEDED)
-    slow[0].cancel()
-    assert read(60) == StatusCode.OK
+    assert look_up(60) == StatusCode.OK
+    stall(address, "SummarizeContributions", key, 2 * READ_THREADS)
+    slow = stall(address, "GetStats", key, 3)
+    assert [look_up(60) for _ in range(20)] == [StatusCode.OK] * 20
+
+    slow += stall(address, "GetStats", key, READ_THREADS)
+    eventually(lambda: look_up(0.3) == StatusCode.DEADLINE_EXCEEDED)
+    for call in slow:
+        call.cancel()
+    assert look_up(60) == StatusCode.OK
 
 
 def test_a_key_that_syncs_at_its_limit_leaves_syncs_to_another(

@@ -1,6 +1,7 @@
 """What every call goes through on its way to its handler, and back."""
 
 import math
+import os
 import random
 import re
 import time
@@ -97,7 +98,13 @@ class Dispatcher:
         self.is_stopping = False
         self._keyring = keyring
         self._places = {lane: Places(total, f"{lane}s") for lane, total in PLACES.items()}
-        self._threads_of = lru_cache(_CALLERS_WITH_THREADS)(partial(ReadThreads, read_threads, self._places["read"]))
+        heavy = max(1, min(os.process_cpu_count() or 1, read_threads // 2))  # more would only take turns at the cores
+
+        @lru_cache(2 * _CALLERS_WITH_THREADS)
+        def threads_of(caller: str, is_heavy: bool) -> ReadThreads:
+            return ReadThreads(heavy if is_heavy else max(1, read_threads - heavy), self._places["read"], caller)
+
+        self._threads_of = threads_of
 
     def close(self) -> None:
         self._threads_of.cache_clear()
@@ -153,7 +160,7 @@ class Dispatcher:
             if self.is_stopping or not self._places["read"].has_room_for(caller):
                 return grpc.stream_unary_rpc_method_handler(refuse)
             read: Any = partial(unary)
-            read.experimental_thread_pool = self._threads_of(caller)
+            read.experimental_thread_pool = self._threads_of(caller, rpc.is_heavy)
             return grpc.stream_unary_rpc_method_handler(read)
 
         if method.server_streaming:

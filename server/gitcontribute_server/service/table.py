@@ -35,6 +35,8 @@ class Rpc(NamedTuple):
     """A larger request is refused before it is parsed. A ref takes up to about 64 bytes."""
     allows_keyless: bool = False
     """A caller without a key may call it whatever its role, so the handler must heed `Call.sees_viewer_scope`."""
+    is_heavy: bool = False
+    """A read that can take seconds. Such reads have a line of their own, so that they never hold up a look-up."""
 
 
 def _at_snapshot(read: Callable[[View, Any], Any]) -> Handler:
@@ -72,11 +74,11 @@ RPCS = {
     "ListMembers": Rpc("public", "read", _at_snapshot(members.list_members)),
     "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search)),
     "ListContributionPeriods": Rpc("public", "read", _at_snapshot(contributions.list_periods)),
-    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize)),
-    "EvaluateRule": Rpc("public", "read", _at_snapshot(lambda *call: evaluate_rule(*call)), max_bytes=16 * MIB),
+    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize), is_heavy=True),
+    "EvaluateRule": Rpc("public", "read", _at_snapshot(lambda *call: evaluate_rule(*call)), 16 * MIB, is_heavy=True),
     "ListObservations": Rpc("public", "read", _at_snapshot(evidence.list_observations)),
     "GetStats": Rpc("public", "read", _at_snapshot(stats.get_stats)),
-    "ListChanges": Rpc("public", "read", _at_snapshot(lambda *call: changes.list_changes(*call))),
+    "ListChanges": Rpc("public", "read", _at_snapshot(lambda *call: changes.list_changes(*call)), is_heavy=True),
     "WatchChanges": Rpc("public", "watcher", _watch_changes),
     "GetSnapshot": Rpc("public", "read", _at_snapshot(snapshots.get_snapshot)),
     "ListSnapshots": Rpc("public", "read", _at_snapshot(snapshots.list_snapshots)),
