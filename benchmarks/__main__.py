@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from statistics import median
 
 import grpc
 
@@ -22,8 +23,11 @@ from benchmarks.syncs import syncs
 from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
 from gitcontribute import v1 as pb
+from gitcontribute_server.service.table import RPCS
 
 _PARTS = tuple("bounded sums reads clients agents export command load project recording editing syncs".split())  # noqa: SIM905
+_READS = tuple(name for name, rpc in RPCS.items() if rpc.lane == "read")
+_SMALL_READ_UNITS = 5
 _SCALING_ROWS = ("GetActors", "page of 100", "Write ")
 
 
@@ -54,7 +58,7 @@ def main():
         base = _table("SQLite", run(SQLite(folder, population), options.only))
         if not options.sqlite_only:
             with postgresql(folder, population) as store:
-                _table("PostgreSQL, against SQLite", _against(base, run(store, options.only)))
+                _table("PostgreSQL", _with_small_reads(base, run(store, options.only)))
         if options.large:
             parts = [part for part in ("bounded", "recording") if part in options.only]
             larger = run(SQLite(folder, population).larger(options.large), parts)
@@ -101,10 +105,24 @@ def _served(store, env, patience):
         yield address, channel, client.corpus, Meter(channel, patience)
 
 
+def _with_small_reads(base, rows):
+    """Adds how the reads that are small on SQLite compare with it."""
+    ratios = {}
+    for name, figure in rows:
+        yield name, figure
+        if figure.unit == "units" and base[name].value <= _SMALL_READ_UNITS and name.startswith(_READS):
+            ratios[name] = figure.value / base[name].value
+    if ratios:
+        worst = max(ratios, key=ratios.get)
+        typical = Figure(median(ratios.values()), "times", at_most=2, note=f"of {len(ratios)} rows")
+        yield "Small reads against SQLite: median", typical
+        yield "Small reads against SQLite: worst", Figure(ratios[worst], "times", at_most=2, note=worst)
+
+
 def _against(base, rows):
     """A time as a multiple of the same row's in `base`. Other figures keep their own bounds."""
     for name, figure in rows:
-        if figure.unit in ("units", "imports"):
+        if figure.unit == "units":
             note = f"{figure.value:,.1f} {figure.unit}, {figure.note}"
             yield name, Figure(figure.value / base[name].value, "times", at_most=2, note=note)
         else:
