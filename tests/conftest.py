@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gitcontribute_server import embedded
+from gitcontribute_server.corpus import formats
 from gitcontribute_server.sandbox import Sandbox
 from support import new_corpora
 from support.postgres import ThrowawayPostgres, find_binaries
@@ -66,6 +67,19 @@ def postgres():
 @pytest.fixture(scope="session")
 def sqlite_template(tmp_path_factory):
     return new_corpora.make_template(str(tmp_path_factory.mktemp("template") / "template.db"))
+
+
+@pytest.fixture(autouse=True)
+def copied_files(request, monkeypatch, sqlite_template):
+    """Wherever this process would make a SQLite corpus, it gets a copy of the template."""
+
+    def prepare(database, make=formats.prepare):
+        if database.path and database.path.parent.exists() and not database.path.exists():
+            new_corpora.copy_file(sqlite_template, database.path)
+        make(database)
+
+    if not request.node.get_closest_marker("bare_database"):
+        monkeypatch.setattr(formats, "prepare", prepare)
 
 
 @pytest.fixture(scope="session")

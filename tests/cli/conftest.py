@@ -1,12 +1,10 @@
 import json
-import os
 import shlex
 
 import pytest
 from typer.testing import CliRunner
 
 from gitcontribute_server.cli.app import app
-from support import new_corpora
 
 
 class Command:
@@ -25,10 +23,8 @@ class Command:
 
 
 @pytest.fixture
-def cli(hub, tmp_path, monkeypatch, request, sqlite_template):
+def cli(hub, tmp_path, monkeypatch):
     """The command, in an empty folder, aimed at the sandbox and a corpus of its own."""
-    if not request.node.get_closest_marker("bare_database"):
-        new_corpora.copy_file(sqlite_template, os.environ["GITCONTRIBUTE_DATABASE"])
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.setenv("GITCONTRIBUTE_GITHUB_URL", hub.url)
     monkeypatch.setenv("GITHUB_TOKEN", hub.token)

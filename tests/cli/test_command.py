@@ -96,6 +96,7 @@ def test_verbs_work_through_a_server(cli, hub, tmp_path):
     assert (stopped.exit_code, stopped.stderr.count("\n")) == (1, 1)
 
 
+@pytest.mark.bare_database
 def test_the_demo_keeps_to_itself(cli, hub, tmp_path, monkeypatch):
     monkeypatch.setenv("GITCONTRIBUTE_SERVER", "localhost:1")
     before = set(tmp_path.iterdir())

@@ -4,6 +4,8 @@ import csv
 import io
 from datetime import UTC, datetime
 
+import pytest
+
 from gitcontribute_server.sandbox import populate
 
 
@@ -11,6 +13,7 @@ def statuses(reply):
     return {result["facet"]: result["status"] for result in reply["results"]}
 
 
+@pytest.mark.bare_database
 def test_sync_then_show_on_every_store(cli, hub, database):
     populate(hub)
     cli.ok("sync ada-example --database", database)

@@ -1,6 +1,9 @@
 """One key cannot take the places that the others need."""
 
+import os
 import queue
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
@@ -8,6 +11,7 @@ from grpc import StatusCode
 
 from gitcontribute import ServerBusyError
 from gitcontribute import v1 as pb
+from gitcontribute_server.corpus.history import changes
 from gitcontribute_server.rpc.dispatch import PLACES, READ_THREADS
 from gitcontribute_server.service import backend
 from support.serving import eventually, path_of, raw_call
@@ -51,15 +55,34 @@ def test_a_look_up_passes_slow_reads_of_the_same_key(serve, new_key, stall, clos
         return stub.GetStats.future(pb.GetStatsRequest(), timeout, [("authorization", f"Bearer {key}")]).code()
 
     assert look_up(60) == StatusCode.OK
-    stall(address, "SummarizeContributions", key, 2 * READ_THREADS)
-    slow = stall(address, "GetStats", key, 3)
+    slow = stall(address, "GetStats", key, READ_THREADS - 1)
     assert [look_up(60) for _ in range(20)] == [StatusCode.OK] * 20
 
-    slow += stall(address, "GetStats", key, READ_THREADS)
+    slow += stall(address, "GetStats", key, 1)
     eventually(lambda: look_up(0.3) == StatusCode.DEADLINE_EXCEEDED)
     for call in slow:
         call.cancel()
     assert look_up(60) == StatusCode.OK
+
+
+def test_heavy_reads_get_a_core_each_and_a_sum_of_one_actor_passes_them(serve, client_of, monkeypatch):
+    running, released = [], threading.Event()
+
+    def held(*_):
+        running.append(threading.get_ident())
+        released.wait(60)
+        return pb.ListChangesResponse()
+
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 2)
+    monkeypatch.setattr(changes, "list_changes", held)
+    client = client_of(serve())
+    with ThreadPoolExecutor() as callers:
+        heavy = [callers.submit(client.corpus.list_changes, "any") for _ in range(4)]
+        eventually(lambda: len(running) >= 2)
+        assert client.corpus.summarize_contributions(["ada"], timeout=30).snapshot
+        assert len(running) == 2
+        released.set()
+        assert all(call.result().snapshot for call in heavy)
 
 
 def test_a_key_that_syncs_at_its_limit_leaves_syncs_to_another(

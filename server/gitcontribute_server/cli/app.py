@@ -1,24 +1,17 @@
-"""The verbs, and what they all share: option groups, error messages and exit codes."""
+"""The command and its verbs."""
 
-import inspect
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import is_dataclass
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from importlib import import_module
 from typing import Annotated, Any
 lazy from importlib.metadata import version
 
 import typer
-from typer.core import TyperOption
 
-from gitcontribute_server.cli.accounts import Accounts
-from gitcontribute_server.cli.exits import CommandError, ExitCode
-from gitcontribute_server.cli.groups import GroupReader
-from gitcontribute_server.cli.output import note
-from gitcontribute_server.cli.plain_help import PlainCommand, PlainGroup
-from gitcontribute_server.inputs.errors import InputError
-lazy from gitcontribute import GitContributeError
+from gitcontribute_server.cli.commands import KeepsEveryOption, as_command
+from gitcontribute_server.cli.plain_help import PlainGroup
+
+_READS_GITHUB = "Read from GitHub"
 
 # Each is the function of that name in the module of that name under `verbs`. Its docstring is its help, and it returns
 # an ExitCode. A parameter whose type is a dataclass, such as Connection, stands for that class's options. A module
@@ -26,14 +19,14 @@ lazy from gitcontribute import GitContributeError
 VERBS = {
     "demo": "Start here",
     "doctor": "Start here",
-    "roll": "Read from GitHub",
-    "inactive": "Read from GitHub",
-    "sync": "Read from GitHub",
-    "discover": "Read from GitHub",
-    "members": "Read from GitHub",
-    "audit": "Read from GitHub",
-    "jobs": "Read from GitHub",
-    "schedule": "Read from GitHub",
+    "roll": _READS_GITHUB,
+    "inactive": _READS_GITHUB,
+    "sync": _READS_GITHUB,
+    "discover": _READS_GITHUB,
+    "members": _READS_GITHUB,
+    "audit": _READS_GITHUB,
+    "jobs": _READS_GITHUB,
+    "schedule": _READS_GITHUB,
     "show": "Read the corpus, offline",
     "search": "Read the corpus, offline",
     "contributions": "Read the corpus, offline",
@@ -100,97 +93,16 @@ def _root(
     """
 
 
-class _KeepsEveryOption(PlainCommand):
-    """Refuses a second value for an option that takes one. Typer would silently keep only the last."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        *_, given = self.make_parser(ctx).parse_args(list(args))
-        for option, times in Counter(given).items():
-            if times > 1 and isinstance(option, TyperOption) and _takes_one_value(option):
-                raise typer.Exit(_explain(InputError(f"{option.opts[0]} is given {times} times. It takes one value.")))
-        return super().parse_args(ctx, args)
-
-
-def _takes_one_value(option: TyperOption) -> bool:
-    """A flag loses nothing by being repeated, unless it has an opposite."""
-    return bool(option.secondary_opts) if option.is_flag else not option.multiple
-
-
-def as_command(verb: Callable[..., ExitCode], *, reads_github: bool = False) -> Callable[..., None]:
-    """What Typer runs for a verb: its option groups spread out, and its outcome turned into an exit status."""
-
-    def command(**options: Any) -> None:
-        try:
-            groups: list[Any] = []
-            arguments = _arguments(verb, options, groups)
-            of_accounts = [group for group in groups if isinstance(group, Accounts)]
-            for accounts in of_accounts:
-                accounts.expand_groups_with(GroupReader.for_verb(arguments["connection"], options, syncs=reads_github))
-            code = verb(**arguments)
-            for accounts in of_accounts:
-                code = accounts.conclude(code)
-        except Exception as error:
-            code = _explain(error)
-        raise typer.Exit(code)
-
-    parameters = _spread(verb)
-    command.__doc__ = verb.__doc__
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return command
-
-
-def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    return list(inspect.signature(function).parameters.values())
-
-
-def _spread(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    return [
-        option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for parameter in _parameters(function)
-        for option in (_spread(parameter.annotation) if _is_group(parameter) else [parameter])
-    ]
-
-
-def _arguments(function: Callable[..., Any], options: dict[str, Any], groups: list[Any]) -> dict[str, Any]:
-    """Of a verb, or of a group of options. The groups that it makes on the way are added to `groups`."""
-    arguments = {}
-    for parameter in _parameters(function):
-        if _is_group(parameter):
-            groups.append(parameter.annotation(**_arguments(parameter.annotation, options, groups)))
-        arguments[parameter.name] = groups[-1] if _is_group(parameter) else options[parameter.name]
-    return arguments
-
-
-def _is_group(parameter: inspect.Parameter) -> bool:
-    return isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation)
-
-
-def _explain(error: Exception) -> ExitCode:
-    """Prints an expected error as one line. Anything else is a fault of ours, and keeps its traceback."""
-    if isinstance(error, InputError):
-        code, details = ExitCode.USAGE, error.details
-    elif isinstance(error, GitContributeError | CommandError):
-        is_invalid = isinstance(error, GitContributeError) and error.reason.startswith("invalid_")
-        code, details = ExitCode.USAGE if is_invalid else ExitCode.FAILED, ()
-    else:
-        raise error
-    note(f"Error: {error}", "red")
-    for detail in details:
-        note(f"  {detail}", "red")
-    return code
-
-
 @cache
 def _load(name: str) -> Any:
     module, panel = import_module(f"gitcontribute_server.cli.verbs.{name}"), VERBS[name]
-    command_of = partial(as_command, reads_github=panel == "Read from GitHub")
+    command_of = partial(as_command, reads_github=panel == _READS_GITHUB)
     holder = typer.Typer(rich_markup_mode="markdown")
     if hasattr(module, "SUBCOMMANDS"):
         group = typer.Typer(cls=PlainGroup, help=module.__doc__, no_args_is_help=True)
         for word, verb in module.SUBCOMMANDS.items():
-            group.command(word, cls=_KeepsEveryOption)(command_of(verb))
+            group.command(word, cls=KeepsEveryOption)(command_of(verb))
         holder.add_typer(group, name=name, rich_help_panel=panel)
     else:
-        holder.command(name, cls=_KeepsEveryOption, rich_help_panel=panel)(command_of(getattr(module, name)))
+        holder.command(name, cls=KeepsEveryOption, rich_help_panel=panel)(command_of(getattr(module, name)))
     return typer.main.get_group(holder).commands[name]

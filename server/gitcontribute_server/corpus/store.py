@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, cast, extract, func, select
 from gitcontribute import HostMismatchError
 from gitcontribute_server.corpus import formats, schema
 from gitcontribute_server.corpus.database import POOL_SIZE, Database
-from gitcontribute_server.corpus.read.view import View
+from gitcontribute_server.corpus.read.view import HOST, View
 from gitcontribute_server.corpus.record.findings import Recorded, record
 from gitcontribute_server.corpus.sql import Query
 from gitcontribute_server.corpus.tokens import Tokens
@@ -18,7 +18,6 @@ from gitcontribute_server.model import times
 from gitcontribute_server.model.readings import Findings, Tick
 
 _SECRET = Query(select(schema.corpus.c.secret))
-_HOST = Query(select(schema.corpus.c.github_host))
 _LAST_SEQUENCE = Query(select(schema.corpus.c.last_sequence))
 _SERVER_CLOCK = Query(
     select(schema.corpus.c.last_sequence, cast(extract("epoch", func.clock_timestamp()) * times.SECOND, BigInteger))
@@ -65,7 +64,7 @@ class Corpus:
 
     def check_host(self, github_host: str) -> None:
         with self.database.reading() as session:
-            _check_host(session.scalar(_HOST), github_host)
+            _check_host(session.scalar(HOST), github_host)
 
     @contextmanager
     def revision(self, github_host: str) -> Iterator[Write]:

@@ -7,6 +7,7 @@ and a MAC under the corpus's secret. It grants no access.
 import base64
 import hmac
 import json
+import re
 import struct
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from gitcontribute import InvalidCursorError, InvalidSnapshotError
 _VERSION = 1
 _SNAPSHOT, _CURSOR = b"s", b"c"
 _HEAD = struct.Struct(">Bcqq")
+_SPELLING = re.compile(r"[\w-]+", re.ASCII)
 _MAC_SIZE = 12
 REQUEST_HASH_SIZE = 8
 
@@ -71,6 +73,8 @@ class Tokens:
         return base64.urlsafe_b64encode(body + mac).decode().rstrip("=")
 
     def _open(self, kind: bytes, token: str) -> tuple[Commit, bytes] | None:
+        if not _SPELLING.fullmatch(token):
+            return None
         try:
             body = base64.urlsafe_b64decode(token + "==")[:-_MAC_SIZE]
             version, found, *commit = _HEAD.unpack_from(body)

@@ -1,7 +1,6 @@
 """What every call goes through on its way to its handler, and back."""
 
 import math
-import os
 import random
 import re
 import time
@@ -98,13 +97,7 @@ class Dispatcher:
         self.is_stopping = False
         self._keyring = keyring
         self._places = {lane: Places(total, f"{lane}s") for lane, total in PLACES.items()}
-        heavy = max(1, min(os.process_cpu_count() or 1, read_threads // 2))  # more would only take turns at the cores
-
-        @lru_cache(2 * _CALLERS_WITH_THREADS)
-        def threads_of(caller: str, is_heavy: bool) -> ReadThreads:
-            return ReadThreads(heavy if is_heavy else max(1, read_threads - heavy), self._places["read"], caller)
-
-        self._threads_of = threads_of
+        self._threads_of = lru_cache(_CALLERS_WITH_THREADS)(partial(ReadThreads, read_threads, self._places["read"]))
 
     def close(self) -> None:
         self._threads_of.cache_clear()
@@ -142,7 +135,9 @@ class Dispatcher:
 
         def unary(messages: Iterator[bytes], context: grpc.ServicerContext) -> Any:
             with self._call(method.name, rpc, context) as call:
-                return rpc.handler(call, request_of(messages)).SerializeToString()
+                request = request_of(messages)
+                with self._threads_of(call.caller).cores if rpc.is_heavy(request) else nullcontext():
+                    return rpc.handler(call, request).SerializeToString()
 
         def stream(messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Any]:
             with self._call(method.name, rpc, context) as call:
@@ -160,7 +155,7 @@ class Dispatcher:
             if self.is_stopping or not self._places["read"].has_room_for(caller):
                 return grpc.stream_unary_rpc_method_handler(refuse)
             read: Any = partial(unary)
-            read.experimental_thread_pool = self._threads_of(caller, rpc.is_heavy)
+            read.experimental_thread_pool = self._threads_of(caller)
             return grpc.stream_unary_rpc_method_handler(read)
 
         if method.server_streaming:

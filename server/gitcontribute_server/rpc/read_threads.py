@@ -4,11 +4,13 @@ Short reads that run side by side spend more time passing the GIL than working. 
 next is started beside a read only once that has outlasted its turn.
 """
 
+import os
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -25,7 +27,9 @@ class ReadThreads(ThreadPoolExecutor):
     def __init__(self, threads: int, places: Places, caller: str) -> None:
         super().__init__(threads, "gitcontribute-read")
         self._places, self._caller = places, caller
-        self._lock = threading.Lock()
+        self.cores = threading.Semaphore(os.process_cpu_count() or 1)
+        """A heavy read holds one. More of them would only take turns at the cores, and slow the short reads."""
+        self._lock = threading.Condition()
         self._line: deque[_Read] = deque()
         self._has_standby = False
         """Whether a thread is to take the head of the line when the turn ends."""
@@ -43,17 +47,15 @@ class ReadThreads(ThreadPoolExecutor):
     def _call_standby(self) -> None:
         if self._line and not self._has_standby:
             self._has_standby = True
-            super().submit(self._stand_by)
+            with suppress(RuntimeError):  # the system allows no more threads, so one that is running will get to it
+                super().submit(self._stand_by)
 
     def _stand_by(self) -> None:
-        while True:
-            with self._lock:
-                wait = self._turn_ends - time.monotonic()
-                if wait <= 0 or not self._line:
-                    self._has_standby = False
-                    read = self._begin_turn()
-                    break
-            time.sleep(wait)
+        with self._lock:
+            while self._line and (wait := self._turn_ends - time.monotonic()) > 0:
+                self._lock.wait(wait)
+            self._has_standby = False
+            read = self._begin_turn()
         while read:
             self._run(*read)
             with self._lock:
@@ -62,6 +64,7 @@ class ReadThreads(ThreadPoolExecutor):
     def _begin_turn(self) -> _Read | None:
         if not self._line:
             self._latest, self._turn_ends = None, 0
+            self._lock.notify()
             return None
         self._latest, self._turn_ends = self._line.popleft(), time.monotonic() + TURN_SECONDS
         self._call_standby()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from gitcontribute import v1 as pb
+from gitcontribute_server.corpus import stats
 from gitcontribute_server.corpus.history import snapshots
-from gitcontribute_server.corpus.projects import stats
 from gitcontribute_server.corpus.read import actor_search, actors, evidence, facets, members
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.store import Corpus
@@ -25,6 +25,7 @@ type Handler = Callable[[Call, Any], Any]
 
 
 MIB = 1024 * 1024
+_FEW_ACTORS = 10
 
 
 class Rpc(NamedTuple):
@@ -35,8 +36,8 @@ class Rpc(NamedTuple):
     """A larger request is refused before it is parsed. A ref takes up to about 64 bytes."""
     allows_keyless: bool = False
     """A caller without a key may call it whatever its role, so the handler must heed `Call.sees_viewer_scope`."""
-    is_heavy: bool = False
-    """A read that can take seconds. Such reads have a line of their own, so that they never hold up a look-up."""
+    is_heavy: Callable[[Any], bool] = lambda request: False
+    """Whether a read can keep a core busy for long. Few of those run at once, so that look-ups stay quick."""
 
 
 def _at_snapshot(read: Callable[[View, Any], Any]) -> Handler:
@@ -54,6 +55,10 @@ def _at_snapshot(read: Callable[[View, Any], Any]) -> Handler:
 
 def _on_corpus(write: Callable[[Corpus, Any], Any]) -> Handler:
     return lambda call, request: write(call.backend.corpus, request)
+
+
+def _is_of_many(request: Any) -> bool:
+    return not 0 < len(request.actors) <= _FEW_ACTORS
 
 
 def _export(call: Call, request: pb.ExportRequest) -> Any:
@@ -74,11 +79,13 @@ RPCS = {
     "ListMembers": Rpc("public", "read", _at_snapshot(members.list_members)),
     "SearchContributions": Rpc("public", "read", _at_snapshot(contributions.search)),
     "ListContributionPeriods": Rpc("public", "read", _at_snapshot(contributions.list_periods)),
-    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize), is_heavy=True),
-    "EvaluateRule": Rpc("public", "read", _at_snapshot(lambda *call: evaluate_rule(*call)), 16 * MIB, is_heavy=True),
+    "SummarizeContributions": Rpc("public", "read", _at_snapshot(contributions.summarize), is_heavy=_is_of_many),
+    "EvaluateRule": Rpc(
+        "public", "read", _at_snapshot(lambda *call: evaluate_rule(*call)), max_bytes=16 * MIB, is_heavy=lambda _: True
+    ),
     "ListObservations": Rpc("public", "read", _at_snapshot(evidence.list_observations)),
     "GetStats": Rpc("public", "read", _at_snapshot(stats.get_stats)),
-    "ListChanges": Rpc("public", "read", _at_snapshot(lambda *call: changes.list_changes(*call)), is_heavy=True),
+    "ListChanges": Rpc("public", "read", _at_snapshot(lambda *call: changes.list_changes(*call)), is_heavy=_is_of_many),
     "WatchChanges": Rpc("public", "watcher", _watch_changes),
     "GetSnapshot": Rpc("public", "read", _at_snapshot(snapshots.get_snapshot)),
     "ListSnapshots": Rpc("public", "read", _at_snapshot(snapshots.list_snapshots)),

@@ -61,7 +61,6 @@ _SIZES = [
     for table in (schema.set_members, schema.day_versions, schema.item_versions, project_items)
 ]
 _ERASURES = Query(select(func.count()).select_from(schema.forgotten))
-_HOST = Query(select(schema.corpus.c.github_host))
 
 
 class _File:
@@ -122,7 +121,7 @@ class _Export:
             self._pseudonyms = Pseudonyms(view.tokens.secret, identity_of(request)) if request.pseudonymize else None
             self._choice = Choice(self._named(view), view, request, self._pseudonyms)
             about = get_snapshot(view, pb.GetSnapshotRequest())
-            host = view.scalar(_HOST) if view.commit.revision else None
+            host = view.github_host
 
         def file(table: ExportTable) -> _File:
             columns = [Column(*each) for each in table.columns.items()]

@@ -38,7 +38,7 @@ def _ended(table: Table) -> ColumnElement[bool]:
     return and_(is_closed(table), table.c.until > EARLIER, table.c.until <= LATER, table.c.since + 0 <= EARLIER)
 
 
-# By revision, so that the versions which came and went in between are passed over.
+# The index is sought once for each revision that closed a version, which skips the versions opened after EARLIER.
 _CLOSINGS = distinct_values(_actor.until, is_closed(actor_versions), _actor.until <= LATER, above=EARLIER)
 # Here and above, `+ 0` keeps the planner from walking a whole index on that column.
 _TOUCHED_ACTORS = Query(

@@ -3,14 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select
-
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.projects.schema import project_items
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.view import View
-from gitcontribute_server.corpus.schema import corpus
-from gitcontribute_server.corpus.sql import Query
 from gitcontribute_server.model import times
 
 _FOLDERS = {
@@ -25,7 +21,6 @@ _ANCHORS = {
     pb.CONTRIBUTION_KIND_DISCUSSION_COMMENT: "discussioncomment-",
     pb.CONTRIBUTION_KIND_COMMIT_COMMENT: "commitcomment-",
 }
-_HOST = Query(select(corpus.c.github_host))
 
 
 class Item(NamedTuple):
@@ -56,7 +51,7 @@ ITEM_COLUMNS = project_items.c[Item._fields]
 
 
 def site_of(view: View) -> str:
-    return f"https://{view.scalar(_HOST)}"
+    return f"https://{view.github_host}"
 
 
 def named_items(view: View, items: Sequence[Item]) -> Iterator[pb.Contribution]:

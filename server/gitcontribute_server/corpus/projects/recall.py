@@ -1,6 +1,5 @@
 """What a sync of projects needs to know before it asks GitHub."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from sqlalchemy import and_, select
@@ -12,7 +11,6 @@ from gitcontribute_server.corpus.projects.schema import (
     project_progress,
     project_reads,
     project_repositories,
-    project_spans,
 )
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.view import View
@@ -21,7 +19,6 @@ from gitcontribute_server.corpus.sql import Query, number, one_of, unindexed
 from gitcontribute_server.model.projects import ProjectRef
 from gitcontribute_server.model.readings import Sighting
 from gitcontribute_server.model.refs import Ref
-from gitcontribute_server.model.times import Span
 
 _member, _repository, _item = project_repositories.c, repository_versions.c, project_items.c
 _REPOSITORIES = Query(
@@ -37,11 +34,6 @@ _LISTS = Query(
 )
 _READS = Query(
     select(project_reads.c.observed_at).where(one_of(project_reads.c.repository_id, "ids"), at_snapshot(project_reads))
-)
-_SPANS = Query(
-    select(*project_spans.c["repository_id", "start_at", "end_at"]).where(
-        one_of(project_spans.c.repository_id, "ids"), at_snapshot(project_spans)
-    )
 )
 _PROGRESS = Query(select(project_progress).where(one_of(project_progress.c.repository_id, "ids")))
 _COMMIT_TIMES = Query(
@@ -104,13 +96,6 @@ def project_of(view: View, owner_id: int, only: list[int] | None) -> KnownProjec
 def progress(view: View, repository_ids: list[int]) -> dict[int, tuple[int, bytes]]:
     """Each repository's stored progress, with its version."""
     return {row[0]: (row[1], bytes(row[2])) for row in view.rows(_PROGRESS, ids=repository_ids)}
-
-
-def covered_spans(view: View, repository_ids: list[int]) -> dict[int, list[Span]]:
-    spans = defaultdict(list)
-    for repository_id, start, end in view.rows(_SPANS, ids=repository_ids):
-        spans[repository_id].append((start, end))
-    return spans
 
 
 def commit_times(view: View, repository_id: int) -> list[int]:

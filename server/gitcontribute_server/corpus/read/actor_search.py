@@ -77,15 +77,17 @@ def _positions(view: View, request: pb.SearchActorsRequest, page: Page, asked: A
     }
     first_run, *after = page.after or [0]
     few = int(_FEW * max(1, page.size / 100 * view.about_actors / 100_000) ** 0.5)
-    shared_leader, few = narrowest(view, [each for each in asked.filters if each is not on_sort], values, few)
-    enough = min(page.size + 1, few * shared_leader.rows_a_step) if shared_leader else page.size + 1
+    off_sort = [each for each in asked.filters if each is not on_sort]
+    shared_leader, steps = narrowest(view, off_sort, values, few, looks_up_each=sort == "observed_at")
+    # No run can find more once all the rows that the leader has are found.
+    enough = min(page.size + 1, steps * shared_leader.rows_a_step) if shared_leader else page.size + 1
     latest = sort in _TIMES and view.is_latest
     found: list[Row] = []
     for tier_number, tier in enumerate(tiers if descending else tiers[::-1]):
         runs = [(2 * tier_number + (not known), known) for known in (True, False)]
         if runs[-1][0] < first_run:
             continue
-        tier_leader, candidates = narrowest(view, tier, values, few)
+        tier_leader, candidates = narrowest(view, tier, values, steps)
         for run, known in runs:
             if candidates and run >= first_run and can_be[known]:
                 resumed = run == first_run and bool(after)

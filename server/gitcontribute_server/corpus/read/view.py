@@ -15,6 +15,7 @@ from gitcontribute_server.corpus.tokens import Commit, Tokens
 _REVISION = select(*revisions.c["number", "nonce", "latest_fact_time", "actors"])
 _LATEST = Query(_REVISION.order_by(revisions.c.number.desc()).limit(1))
 _NUMBERED = Query(_REVISION.where(revisions.c.number == number("wanted")))
+HOST = Query(select(corpus.c.github_host))
 _HEAD = Query(select(corpus.c.revision))
 
 
@@ -57,6 +58,12 @@ class View(Session):
     @property
     def token(self) -> str:
         return self.tokens.snapshot(self.commit)
+
+    @property
+    def github_host(self) -> str | None:
+        """None while nothing was recorded."""
+        host: str | None = self.scalar(HOST) if self.commit.revision else None
+        return host
 
     @cached_property
     def is_latest(self) -> bool:

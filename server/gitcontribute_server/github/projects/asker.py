@@ -317,7 +317,10 @@ def _outcomes(response: Response, questions: int, budget: Budget) -> list[Answer
         errors[path[0] if isinstance(path, list) and path and path[0] in aliases else ""].append(error)
     if errors[""] or not isinstance(data, dict):
         raise _failure_of_query(response)
-    budget.usage.points += payloads.count(data, "rateLimit.cost") or 0
+    try:
+        budget.usage.points += payloads.count(data, "rateLimit.cost") or 0
+    except BadResponse as bad:
+        raise Glitch(bad.detail) from None
     # An error's path only shows where a query gave out, so after one a bare null elsewhere proves nothing.
     gave_out = any(error.get("type") not in ("NOT_FOUND", "FORBIDDEN") for error in response.errors)
     return [

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus.projects import recall
+from gitcontribute_server.corpus.projects.coverage import covered_spans
 from gitcontribute_server.corpus.read import names
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.model import times
@@ -101,7 +102,7 @@ def _gaps(
     view: View, known: recall.KnownProject, syncs: dict[int, RepositorySync], window: Span
 ) -> Iterator[tuple[int, Reason, Span]]:
     """A repository that left, or turned something off, is a gap only from its last read on."""
-    left = recall.covered_spans(view, [each.database_id for each in known.repositories if each.left_at is not None])
+    left = covered_spans(view, [each.database_id for each in known.repositories if each.left_at is not None])
     for repository in known.repositories:
         reason, covered = pb.ERROR_REASON_REPOSITORY_GONE, []
         if repository.left_at is None:

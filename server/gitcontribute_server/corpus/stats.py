@@ -6,6 +6,8 @@ from sqlalchemy import select
 
 from gitcontribute import v1 as pb
 from gitcontribute_server.corpus import schema
+from gitcontribute_server.corpus.projects.schema import project_items
+from gitcontribute_server.corpus.projects.scope import synced_projects
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import coverage, item_versions, observations, revisions
 from gitcontribute_server.corpus.sql import Query, number
@@ -14,13 +16,12 @@ from gitcontribute_server.model import facets, times
 
 _PUBLIC = pb.AUTHORIZATION_SCOPE_PUBLIC
 _COMMITTED_AT = Query(select(revisions.c.committed_at).where(revisions.c.number == number("revision")))
-_HOST = Query(select(schema.corpus.c.github_host))
 
 
 def get_stats(view: View, request: pb.GetStatsRequest) -> pb.GetStatsResponse:
     rows: Counter[str] = Counter()
     counts: Counter[tuple[int, int]] = Counter()
-    tables = schema.actor_versions, schema.repository_versions, observations, item_versions, coverage
+    tables = schema.actor_versions, schema.repository_versions, observations, item_versions, project_items, coverage
     for tally in tallies_of(view, *tables):
         if tally.subject == coverage.name:
             counts[tally.first, tally.second] += tally.rows
@@ -30,9 +31,11 @@ def get_stats(view: View, request: pb.GetStatsRequest) -> pb.GetStatsResponse:
         actors=rows[schema.actor_versions.name],
         repositories=rows[schema.repository_versions.name],
         observations=rows[observations.name],
+        project_items=rows[project_items.name],
+        projects=[project.text for project in synced_projects(view.as_public())],
         committed_at=times.stamp(view.scalar(_COMMITTED_AT)),
     )
-    if view.commit.revision and (host := view.scalar(_HOST)):
+    if host := view.github_host:
         stats.github_host.value = host
     if view.sees_viewer_scope:
         stats.contributions.value = rows[item_versions.name]
