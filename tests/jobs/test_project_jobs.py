@@ -49,7 +49,7 @@ def test_each_project_has_its_result_at_the_cost_of_a_call(hub, guild, client, c
 def test_it_goes_on_through_limits_and_short_calls(hub, guild, connect, finish, monkeypatch):
     monkeypatch.setattr(projects, "EACH_CALL", timedelta(seconds=0.3))
     monkeypatch.setattr(tasks, "RETRY_SECONDS", ())
-    use_short_pages(monkeypatch, 10)
+    use_short_pages(monkeypatch, 3)
     hub.script(None, None, "secondary", *[None] * 8, "primary")
     client = connect(max_wait=0)
     job = client.github.start_job(projects="guild", **SINCE_2025).job

@@ -26,7 +26,9 @@ class ThrowawayPostgres:
     def __init__(self, binaries, *, durable=False, folder=None):
         self._kept = folder
         self._binaries = binaries
-        self._options = "" if durable else "-c fsync=off"
+        self._options = (
+            "" if durable else "-c fsync=off -c full_page_writes=off -c autovacuum=off -c shared_buffers=32MB"
+        )
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
 
     def __enter__(self):
