@@ -11,6 +11,7 @@ from benchmarks.population import YEAR
 from benchmarks.stores import environment, serving
 from benchmarks.timing import Figure, Meter
 from gitcontribute import Client
+from gitcontribute_server.corpus.store import Corpus
 from gitcontribute_server.sandbox import Sandbox, Stats, add_project, populate
 
 _PROJECT = "benchmark-project"
@@ -41,7 +42,11 @@ def syncs(folder, store, accounts, patience):
             for name, (sync, one_by_one) in _pairs(client.github, pygithub).items():
                 yield from _beside(hub, meter, f"{name}, {accounts} accounts", sync, one_by_one, logins)
             yield f"AuditActors, {accounts} accounts", meter.once_each(partial(client.github.audit_actors, logins))
-            yield from _projects(hub, meter, client.github, items=30 * accounts)
+            with closing(Corpus(location)) as corpus:
+                size_before = store.size(corpus)
+                yield from _projects(hub, meter, client.github, items=100 * accounts if patience else 30 * accounts)
+                growth = (store.size(corpus) - size_before) / client.corpus.get_stats().project_items
+                yield "Growth by a project's item", Figure(growth, "bytes", at_most=600)
             yield from _jobs(meter, client.github, logins)
             yield "Diagnose", meter.once_each(partial(client.github.diagnose, user=logins[0], project=_PROJECT))
 

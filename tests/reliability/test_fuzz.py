@@ -255,3 +255,18 @@ def test_member_payloads(hub, client, request, monkeypatch):
                 listed = client.corpus.list_members(guild.login, team=team)
                 assert {member.actor.database_id for member in listed} == {each.id for each in people}, done
     assert {"complete", "partial"} <= outcomes
+
+
+@pytest.mark.parametrize("strange", [[], {}, "x", True], ids=repr)
+def test_a_team_whose_id_is_no_number_leaves_the_teams_partial(hub, client, strange):
+    def spoil_teams(reply):
+        for container, key in list(places(reply.body)):
+            if key == "databaseId" and container.get("slug") == "docs":
+                container[key] = strange
+
+    hub.viewer.organizations.append(guild := hub.add_organization("guild"))
+    for slug in ("core", "docs"):
+        hub.add_team(guild, slug, members=[hub.viewer])
+    hub.default_step = hub.rewrite(spoil_teams)
+
+    assert only(client.github.sync_actors(["guild"], facets=["teams"])).status == "partial"

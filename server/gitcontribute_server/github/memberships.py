@@ -92,7 +92,8 @@ async def _read_teams(account: Account, read: ReadingDraft, entry: SetFacet, bou
     nodes = await sets.by_graphql(account, read, entry, bounds, pages_read=pages_read)
     if not (reading := read.reading):
         return
-    first_pages = {node.get("databaseId"): node.get("members") for node in nodes if isinstance(node, dict)}
+    numbered = (node for node in nodes if isinstance(node, dict) and type(node.get("databaseId")) is int)
+    first_pages = {node["databaseId"]: node.get("members") for node in numbered}
     seen = payloads.Seen(reading.observation.observation_sequence, public=False)
 
     async def people_of(team: pb.TeamEntry) -> list[SetMember]:
