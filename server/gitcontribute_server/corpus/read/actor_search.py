@@ -78,7 +78,7 @@ def _positions(view: View, request: pb.SearchActorsRequest, page: Page, asked: A
     first_run, *after = page.after or [0]
     few = int(_FEW * max(1, page.size / 100 * view.about_actors / 100_000) ** 0.5)
     off_sort = [each for each in asked.filters if each is not on_sort]
-    shared_leader, steps = narrowest(view, off_sort, values, few, looks_up_each=sort == "observed_at")
+    shared_leader, steps = narrowest(view, off_sort, values, few)
     # No run can find more once all the rows that the leader has are found.
     enough = min(page.size + 1, steps * shared_leader.rows_a_step) if shared_leader else page.size + 1
     latest = sort in _TIMES and view.is_latest

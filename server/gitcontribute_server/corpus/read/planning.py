@@ -35,19 +35,13 @@ class Filter:
         return Query(select(func.count()).select_from(self.candidates.limit(number("few")).subquery()))
 
 
-def narrowest(
-    view: View, filters: Sequence[Filter], values: Mapping[str, Any], few: int, *, looks_up_each: bool = False
-) -> tuple[Filter | None, int]:
-    """The filter that takes the fewest steps to lead, if fewer than `few`, and how many.
-
-    `looks_up_each` is for a sort whose key is in another table, so that every row is a step.
-    """
+def narrowest(view: View, filters: Sequence[Filter], values: Mapping[str, Any], few: int) -> tuple[Filter | None, int]:
+    """The filter that takes the fewest steps to lead, if fewer than `few`, and how many."""
     best = None
     for candidate in filters:
         if candidate.candidates is not None and few:
-            rows_a_step = 1 if looks_up_each else candidate.rows_a_step
-            count = view.scalar(candidate.probe, **values, few=few * rows_a_step)
-            if (steps := ceil(count / rows_a_step)) < few:
+            count = view.scalar(candidate.probe, **values, few=few * candidate.rows_a_step)
+            if (steps := ceil(count / candidate.rows_a_step)) < few:
                 best, few = candidate, steps
     return best, few
 
