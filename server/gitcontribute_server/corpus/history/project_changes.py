@@ -63,7 +63,7 @@ def _differences(ends: Ends) -> dict[int, list[_Sides]]:
     """An item has two versions if its facts changed, and also if only its audience did."""
     earlier = ends.earlier.commit.revision
     versions: dict[tuple[int | str, ...], _Sides] = defaultdict(dict)
-    for since, *row in ends.later.rows(_AT_ONE_END, earlier=earlier):
+    for since, *row in ends.between(_AT_ONE_END):
         item = Item(*row)
         versions[item.identity()]["before" if since <= earlier else "after"] = item
     still_covered = covered_spans(ends.later, {_any_side(sides).repository_id for sides in versions.values()})

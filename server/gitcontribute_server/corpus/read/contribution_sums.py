@@ -12,7 +12,7 @@ from gitcontribute_server.corpus.read.paging import Page, beyond, in_order, keys
 from gitcontribute_server.corpus.read.tallied_sums import are_tallied, tallied_sums
 from gitcontribute_server.corpus.read.view import View
 from gitcontribute_server.corpus.schema import at_snapshot, repository_versions
-from gitcontribute_server.corpus.sql import Query, Row, number, unindexed
+from gitcontribute_server.corpus.sql import Query, Row, distinct_values, number, unindexed
 from gitcontribute_server.model import times
 
 _MANY = 50_000
@@ -141,12 +141,7 @@ def _next_keys(asked: ItemSelection, group: int, first: int, size: int) -> list[
 
 @cache
 def _distinct(table: Table, name: str) -> Query:
-    """Hops through the column's index from each value to the next."""
-    least = select(func.min(table.c[name]).label("value"))
-    hops = least.where(table.c[name] >= number("first")).cte(recursive=True)
-    following = least.where(table.c[name] > hops.c.value).scalar_subquery()
-    hops = hops.union_all(select(following).where(hops.c.value.is_not(None)))
-    return Query(select(hops.c.value).where(hops.c.value.is_not(None)).limit(number("limit")))
+    return Query(distinct_values(table.c[name], above=number("first") - 1).limit(number("limit")))
 
 
 @cache
